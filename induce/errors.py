@@ -1,0 +1,25 @@
+"""Errors, named for what the caller has to mend. Each message names the file and the next step."""
+
+
+class InduceError(Exception):
+    """Base of every error that bad input causes."""
+
+
+class PageError(InduceError):
+    """A page cannot be found or read."""
+
+
+class SchemaError(InduceError):
+    """A schema is missing or is not one that induce can use."""
+
+
+class ExampleError(InduceError):
+    """The labels are malformed or disagree with their pages or schema."""
+
+
+class WrapperError(InduceError):
+    """A PatML file is missing or malformed."""
+
+
+class OutputError(InduceError):
+    """A result cannot be written."""

@@ -1,0 +1,86 @@
+"""Reading the files that users write, and writing files without ever leaving half of one."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from lxml import etree
+from turbohtml.detect import detect
+
+from induce.errors import InduceError, OutputError
+
+StrPath = str | os.PathLike[str]
+
+MAX_XML_BYTES = 10_000_000
+
+
+def read_bytes(path: StrPath, error: type[InduceError], limit: int) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            data = b"" if size > limit else file.read(size + 1 if size else limit + 1)
+    except OSError as cause:
+        raise error(f"{path}: cannot be read ({cause.strerror}). Check the path and its permissions.") from None
+    if max(size, len(data)) > limit:
+        raise error(f"{path}: is larger than the limit of {limit // 1_000_000} MB. Split it or leave it out.")
+    return data
+
+
+def read_text(path: StrPath, error: type[InduceError], limit: int) -> str:
+    """Read a text file in whatever encoding it was saved."""
+    data = read_bytes(path, error, limit)
+    # HTML quoted inside the file may carry a <meta charset>, which says nothing about the file itself.
+    return data.decode(detect(data.replace(b"<", b" ")).codec or "utf-8", "replace").removeprefix("\ufeff")
+
+
+def parse_xml(data: bytes | str, name: str, error: type[InduceError]) -> etree._Element:
+    """Parse XML without expanding an entity or fetching anything."""
+    encoding = "utf-8" if isinstance(data, str) else None
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, encoding=encoding)
+    try:
+        root = etree.fromstring(data.encode() if isinstance(data, str) else data, parser)
+    except etree.XMLSyntaxError as cause:
+        reason = str(cause.msg).partition(", line ")[0].strip()
+        raise error(f"{name}, line {cause.lineno or 1}: {reason}. Mend the XML there.") from None
+    if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+        raise error(f"{name}, line 1: a DOCTYPE and its entities are not supported. Remove the DOCTYPE.")
+    return root
+
+
+def read_xml(path: StrPath, error: type[InduceError]) -> etree._Element:
+    # Editors change a file's encoding without touching its declaration, so the bytes decide.
+    return parse_xml(read_text(path, error, MAX_XML_BYTES).lstrip(), str(path), error)
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[IO[str]]:
+    """Open a file that takes the place of `path` only once it is complete."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        if Path(path).exists() and not Path(path).is_file():
+            # A device or a pipe is written to, never replaced.
+            with Path(path).open("w", encoding="utf-8", newline="") as file:
+                yield file
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as cause:
+        raise OutputError(f"{path}: cannot be written ({cause.strerror}). Free space or choose another path.") from None
+
+
+def write_text(path: StrPath, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text)

@@ -1,0 +1,6 @@
+"""Pages: bytes to text, visible text and elements with source offsets, and where pages come from."""
+
+from induce.pages.page import Page, Span
+from induce.pages.sources import Pages, PageSource, find_pages, read_pages
+
+__all__ = ["Page", "PageSource", "Pages", "Span", "find_pages", "read_pages"]

@@ -1,0 +1,34 @@
+"""One page, decoded as a browser would decode it."""
+
+import re
+from dataclasses import dataclass, field
+
+from turbohtml.detect import detect
+
+from induce.errors import PageError
+
+Span = tuple[int, int]
+
+MAX_PAGE_BYTES = 50_000_000
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
+_SNIFFED = 512
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page's name and its HTML source. Every span in induce counts characters of `source`."""
+
+    name: str
+    source: str = field(repr=False)
+
+    @classmethod
+    def from_bytes(cls, name: str, data: bytes) -> "Page":
+        """Decode by byte-order mark, <meta charset> or content. Raises PageError if it is empty or binary."""
+        source = data.decode(detect(data).codec or "utf-8", "replace").removeprefix("\ufeff")
+        if not source or source.isspace():
+            raise PageError(f"{name}: is empty. Save the page again or remove it.")
+        head = source[:_SNIFFED]
+        if head.startswith("%PDF-") or len(_CONTROL.findall(head)) * 50 > len(head):
+            raise PageError(f"{name}: is a binary file, not HTML. Remove it from the pages.")
+        return cls(name, source)

@@ -1,0 +1,87 @@
+"""PatML's value rules: what a reader sees of a piece of HTML source.
+
+A piece may start and end anywhere, so it is scanned rather than parsed.
+"""
+
+import re
+
+import turbohtml
+
+from induce.pages.page import Span
+
+BREAKS = frozenset(
+    "address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset figcaption"
+    " figure footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html legend li main menu nav ol optgroup option p"
+    " pre section summary table tbody td tfoot th thead title tr ul".split()
+)
+
+_ATTRIBUTES = r"""(?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+(?:>|\Z)"""
+MARKUP = re.compile(
+    r"<(?:"
+    r"(?:script(?=[\s/>]).*?(?:</script(?=[\s/>])[^>]*+>|\Z)|style(?=[\s/>]).*?(?:</style(?=[\s/>])[^>]*+>|\Z))"
+    rf"|/?([a-z][^\s/>]*+){_ATTRIBUTES}"
+    r"|!--(?:-?>|.*?(?:--!?>|\Z))"
+    r"|[!?/][^>]*+>"
+    r")",
+    re.IGNORECASE | re.DOTALL | re.ASCII,
+)
+"""Matches a comment, a declaration, a whole script or style, or a tag, whose name is the group."""
+
+ENTITY = re.compile(r"&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]{0,31});?")
+
+
+def visible_text(source: str) -> str:
+    """Drop markup, decode entities and collapse white space. A line or block break reads as a space."""
+    if "<" in source:
+        pieces = MARKUP.split(source)
+        if "&" in source:
+            pieces[::2] = map(turbohtml.unescape, pieces[::2])
+        pieces[1::2] = [" " if tag and tag.lower() in BREAKS else "" for tag in pieces[1::2]]
+        source = "".join(pieces)
+    elif "&" in source:
+        source = turbohtml.unescape(source)
+    return " ".join(source.split())
+
+
+def attribute_text(source: str) -> str:
+    """Decode by HTML's rules for attribute values, under which `?id=1&copy=2` holds no entity."""
+    if "&" in source:
+        quoted = source.replace('"', "&quot;")
+        source = next(turbohtml.tokenize(f'<a v="{quoted}">')).attr("v") or ""
+    return " ".join(source.split())
+
+
+def text_runs(source: str) -> list[Span]:
+    """The stretches of source between markup."""
+    edges = [0]
+    for markup in MARKUP.finditer(source):
+        edges += markup.span()
+    edges.append(len(source))
+    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+
+
+def characters(source: str, run: Span) -> list[tuple[str, int, int]]:
+    """Each decoded character of a text run, with the source span that it comes from."""
+    at, end = run
+    found: list[tuple[str, int, int]] = []
+    for entity in ENTITY.finditer(source, at, end):
+        written, decoded = entity[0], turbohtml.unescape(entity[0])
+        if decoded == written:
+            continue
+        # In "&copy1901" the entity ends before the match does.
+        rest = 0 if written.endswith(";") and not decoded[1:].endswith(";") else len(decoded) - 1
+        found += zip(source[at : entity.start()], range(at, end), range(at + 1, end + 1), strict=False)
+        at = entity.end() - rest
+        found += [(character, entity.start(), at) for character in decoded[: len(decoded) - rest]]
+    found += zip(source[at:end], range(at, end), range(at + 1, end + 1), strict=True)
+    return found
+
+
+def visible_span(source: str) -> Span:
+    """From the first character that a reader sees to the last. Empty if there is none."""
+    runs = [run for run in text_runs(source) if turbohtml.unescape(source[run[0] : run[1]]).strip()]
+    if not runs:
+        return 0, 0
+    start = next(start for character, start, _ in characters(source, runs[0]) if not character.isspace())
+    end = next(end for character, _, end in reversed(characters(source, runs[-1])) if not character.isspace())
+    return start, end

@@ -1,0 +1,64 @@
+"""The rules of PatML that its XSD cannot state, and the schema that a wrapper's data nodes spell out."""
+
+from induce.errors import WrapperError
+from induce.patml.dialect import compile_expression
+from induce.patml.nodes import Choice, Data, Node, Pattern, fields_in, is_group, walk
+from induce.schema import Field
+
+
+def check(nodes: tuple[Node, ...], name: str) -> Field:
+    """Return the record that the nodes describe. Raises WrapperError, naming the line, if they are not sound."""
+    for node in walk(nodes):
+        for expression in node.alternatives if isinstance(node, Pattern) else ():
+            try:
+                compile_expression(expression.text)
+            except ValueError as error:
+                raise WrapperError(
+                    f"{name}, line {expression.line}: the expression {expression.text[:80]!r} is not valid: {error}."
+                    " Mend it."
+                ) from None
+    records = [data for data, _ in fields_in(nodes)]
+    if not records:
+        raise WrapperError(f"{name}: has no <data> node, so it finds nothing. Add one for the record.")
+    _check_no_loose_text(nodes, name)
+    for record in records:
+        if record.name != records[0].name:
+            raise _error(name, record, f"is a second kind of record beside '{records[0].name}'. Give both one name.")
+    return _field([(record, False) for record in records], name)
+
+
+def _error(name: str, data: Data, message: str) -> WrapperError:
+    return WrapperError(f"{name}, line {data.line}: '{data.name}' {message}")
+
+
+def _check_no_loose_text(nodes: tuple[Node, ...], name: str) -> None:
+    for node in nodes:
+        if isinstance(node, Pattern | Choice):
+            if not node.children:
+                raise WrapperError(
+                    f"{name}, line {node.line}: this pattern's text goes to no field. Add a <data> node."
+                )
+            _check_no_loose_text(node.children, name)
+
+
+def _field(namesakes: list[tuple[Data, bool]], name: str) -> Field:
+    first, repeats = namesakes[0]
+    members: dict[str, list[tuple[Data, bool]]] = {}
+    # An empty <data> beside a group of its name would be a value where the other is a group.
+    for data, its_repeats in namesakes:
+        if its_repeats != repeats:
+            raise _error(name, data, f'repeats here or on line {first.line}, not both. Set repeats="true" on each.')
+        if is_group(data) != is_group(first):
+            raise _error(name, data, f"is a group here or on line {first.line}, not both. Rename one.")
+        if is_group(data):
+            _check_no_loose_text(data.children, name)
+        for member in fields_in(data.children):
+            members.setdefault(member[0].name, []).append(member)
+    children = {member: _field(group, name) for member, group in members.items()}
+    for data, _ in namesakes:
+        key = children.get(data.key or "")
+        if data.key and (key is None or key.children or key.repeats):
+            raise _error(name, data, f"has the key '{data.key}', which is not a single value in it. Name one that is.")
+    order = [member for data, _ in namesakes for member in data.order if member in children]
+    ordered = tuple(children[member] for member in dict.fromkeys([*order, *children]))
+    return Field(first.name, ordered, repeats, any(data.required for data, _ in namesakes))

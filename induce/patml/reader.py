@@ -1,0 +1,82 @@
+"""From PatML's XML to nodes."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from lxml import etree
+
+from induce.errors import WrapperError
+from induce.patml.nodes import Choice, Data, Node, Pattern, Regex
+
+VERSION = "1"
+MAX_NESTING = 60
+
+
+@cache
+def _format() -> etree.XMLSchema:
+    return etree.XMLSchema(etree.fromstring((files("induce.patml") / "patml.xsd").read_bytes()))
+
+
+def validate(root: etree._Element, name: str) -> None:
+    if root.tag != "patml":
+        raise WrapperError(f"{name}, line {root.sourceline}: is not a wrapper. Its root must be <patml>.")
+    if root.get("version", VERSION) != VERSION:
+        raise WrapperError(
+            f"{name}, line {root.sourceline}: is PatML version {root.get('version')}, and this induce reads"
+            f" version {VERSION}. Upgrade induce."
+        )
+    try:
+        _format().assertValid(root)
+    except etree.DocumentInvalid as error:
+        first = error.error_log[0]  # type: ignore[index]
+        raise WrapperError(f"{name}, line {first.line}: {first.message} See docs/patml.md.") from None
+    for element in root.iter("pattern", "data", "choice"):
+        if sum(1 for _ in element.iterancestors()) > MAX_NESTING:
+            raise WrapperError(f"{name}, line {element.sourceline}: nests more than {MAX_NESTING} deep. Flatten it.")
+
+
+def comment_texts(elements: Any) -> tuple[str, ...]:
+    return tuple((element.text or "").strip() for element in elements if element.tag is etree.Comment)
+
+
+def read_children(parent: etree._Element) -> tuple[tuple[Regex, ...], tuple[Node, ...], tuple[str, ...]]:
+    """An element's expressions, its nodes, and the comments after the last of them."""
+    expressions: list[Regex] = []
+    nodes: list[Node] = []
+    comments: tuple[str, ...] = ()
+    for element in parent:
+        if not isinstance(element.tag, str):
+            comments += comment_texts([element])
+            continue
+        if element.tag == "regex":
+            text = (element.text or "") + "".join(child.tail or "" for child in element)
+            line = element.sourceline or 0
+            expressions.append(Regex(_unindented(text), comments=comments + comment_texts(element), line=line))
+        else:
+            nodes.append(_read_node(element, comments))
+        comments = ()
+    return tuple(expressions), tuple(nodes), comments
+
+
+def _unindented(text: str) -> str:
+    """An expression set on a line of its own does not include the line breaks and indentation around it."""
+    head, _, rest = text.partition("\n")
+    body, _, tail = rest.rpartition("\n")
+    return body.strip() if body and not head.strip() and not tail.strip() else text
+
+
+def _read_node(element: etree._Element, comments: tuple[str, ...]) -> Node:
+    expressions, children, closing = read_children(element)
+    common: dict[str, Any] = {"comments": comments, "closing_comments": closing, "line": element.sourceline or 0}
+    if element.tag == "pattern":
+        return Pattern(expressions, children, first=element.get("take") == "first", **common)
+    if element.tag == "choice":
+        return Choice(children, **common)
+    flags = {
+        name: value.strip() in ("true", "1")
+        for name in ("repeats", "attribute", "required")
+        if (value := element.get(name)) is not None
+    }
+    order = tuple(element.get("order", "").split())
+    return Data(element.get("name", ""), children, key=element.get("key"), order=order, **flags, **common)

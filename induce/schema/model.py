@@ -1,0 +1,79 @@
+"""Fields, and how the names that people type map to them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+FieldPath = tuple[str, ...]
+
+MAX_DEPTH = 20
+MAX_FIELDS = 2000
+
+
+def dotted(path: FieldPath) -> str:
+    return ".".join(path)
+
+
+def plain_name(name: str) -> str:
+    """A name without its spelling: `BirthDate`, `birth.date` and `Birth date` are all `birthdate`."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+@dataclass(frozen=True)
+class Field:
+    """A value if it has no children, else a group of fields."""
+
+    name: str
+    children: tuple["Field", ...] = ()
+    repeats: bool = False
+    required: bool = False
+
+    def walk(self, path: FieldPath = ()) -> Iterator[tuple[FieldPath, "Field"]]:
+        """Every field below this one, parents first."""
+        for child in self.children:
+            yield (*path, child.name), child
+            yield from child.walk((*path, child.name))
+
+    def leaves(self) -> list[FieldPath]:
+        return [path for path, field in self.walk() if not field.children]
+
+    def at(self, path: FieldPath) -> "Field":
+        field = self
+        for name in path:
+            field = {child.name: child for child in field.children}[name]
+        return field
+
+    def find(self, spelling: str) -> list[FieldPath]:
+        """The fields below this one that a name may mean: by whole path if any, else by the end of a path.
+
+        The plural of a repeated field may be given in the singular, as in `Marriage date` or `Child`.
+        """
+        wanted = plain_name(spelling)
+        paths = [path for path, _ in self.walk()]
+        exact = [path for path in paths if dotted(path) == spelling]
+        whole = [path for path in paths if wanted in self._spellings(path, 0)]
+        ends = [path for path in paths if any(wanted in self._spellings(path, n) for n in range(1, len(path)))]
+        return exact or whole or ends
+
+    def _spellings(self, path: FieldPath, skip: int) -> set[str]:
+        spellings = {""}
+        for depth in range(skip, len(path)):
+            name = plain_name(path[depth])
+            forms = _singulars(name) if self.at(path[: depth + 1]).repeats else {name}
+            spellings = {start + form for start in spellings for form in forms}
+        return spellings
+
+
+def _singulars(name: str) -> set[str]:
+    endings = (("s", ""), ("es", ""), ("ies", "y"), ("ren", ""))
+    return {name} | {name.removesuffix(plural) + single for plural, single in endings if name.endswith(plural)}
+
+
+@dataclass(frozen=True)
+class Schema:
+    """A domain: `record` describes one record. An inferred schema has no name."""
+
+    name: str | None
+    record: Field
+
+    def field_list(self) -> str:
+        return ", ".join(map(dotted, self.record.leaves()))

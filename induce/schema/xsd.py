@@ -1,0 +1,110 @@
+"""Reading and writing the subset of XML Schema that describes a domain."""
+
+from importlib.resources import as_file, files
+from pathlib import Path
+
+from lxml import etree
+
+from induce.errors import SchemaError
+from induce.files import StrPath, read_xml
+from induce.schema.model import MAX_DEPTH, MAX_FIELDS, Field, Schema
+
+BUILT_IN = ("genealogy", "cars")
+XS = "{http://www.w3.org/2001/XMLSchema}"
+
+_UNSUPPORTED = "include import redefine override attribute attributeGroup any group complexContent".split()
+
+
+def load_schema(schema: StrPath | Schema) -> Schema:
+    """Load a built-in schema by name, or an XSD file."""
+    if isinstance(schema, Schema):
+        return schema
+    if (name := str(schema).lower()) in BUILT_IN:
+        with as_file(files("induce.schema") / f"{name}.xsd") as path:
+            return _Reader(path).schema()
+    if not Path(schema).is_file():
+        raise SchemaError(f"{schema}: no such schema. Give an XSD file or one of: {', '.join(BUILT_IN)}.")
+    return _Reader(Path(schema)).schema()
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.root = read_xml(path, SchemaError)
+        self.elements = {node.get("name"): node for node in self.root.findall(f"{XS}element")}
+        self.types = {node.get("name"): node for node in self.root.findall(f"{XS}complexType")}
+        self.fields_read = 0
+
+    def error(self, node: etree._Element, message: str) -> SchemaError:
+        return SchemaError(f"{self.path}, line {node.sourceline}: {message}")
+
+    def schema(self) -> Schema:
+        if self.root.tag != f"{XS}schema":
+            raise self.error(self.root, "is not an XML Schema. Its root must be <xs:schema>.")
+        if self.root.get("targetNamespace"):
+            raise self.error(self.root, "records have no namespace. Remove targetNamespace.")
+        # Checked before compiling the schema, which would follow an include.
+        for node in self.root.iter(*(XS + tag for tag in _UNSUPPORTED)):
+            tag = etree.QName(node).localname
+            raise self.error(node, f"xs:{tag} is not supported. Describe each field as a nested xs:element.")
+        referred = {node.get("ref") for node in self.root.iter(f"{XS}element")}
+        records = [node for name, node in self.elements.items() if name not in referred]
+        if len(records) != 1:
+            raise self.error(self.root, f"has {len(records)} outermost elements. Keep one, for the record.")
+        record = self.field(records[0], 0)
+        if not record.children:
+            raise self.error(records[0], f"'{record.name}' has no fields. Nest an xs:element for each.")
+        try:
+            etree.XMLSchema(self.root)
+        except etree.XMLSchemaParseError as cause:
+            raise SchemaError(f"{self.path}: is not a valid XML Schema: {cause}") from None
+        return Schema(self.path.stem, Field(record.name, record.children))
+
+    def field(self, node: etree._Element, depth: int, optional: bool = False, repeats: bool = False) -> Field:
+        self.fields_read += 1
+        if depth > MAX_DEPTH or self.fields_read > MAX_FIELDS:
+            limit = f"the limit is {MAX_FIELDS} fields, {MAX_DEPTH} deep"
+            raise self.error(node, f"the schema contains itself or is too large ({limit}). Flatten it.")
+        declared = self.elements.get(node.get("ref"), node)
+        content = declared.find(f"{XS}complexType")
+        if content is None:
+            content = self.types.get(declared.get("type"))
+        children = () if content is None else tuple(self.members(content, depth + 1, False, False))
+        if len({child.name for child in children}) < len(children):
+            raise self.error(node, f"'{declared.get('name')}' has two fields of one name. Use maxOccurs instead.")
+        required = not optional and node.get("minOccurs") != "0"
+        return Field(declared.get("name") or "", children, repeats or _many(node), required)
+
+    def members(self, group: etree._Element, depth: int, optional: bool, repeats: bool) -> list[Field]:
+        fields = []
+        for node in group.iterchildren(f"{XS}element", f"{XS}sequence", f"{XS}all", f"{XS}choice"):
+            if node.tag == f"{XS}element":
+                fields.append(self.field(node, depth, optional, repeats))
+            else:
+                skippable = optional or node.tag == f"{XS}choice" or node.get("minOccurs") == "0"
+                fields += self.members(node, depth, skippable, repeats or _many(node))
+        return fields
+
+
+def _many(node: etree._Element) -> bool:
+    return node.get("maxOccurs", "1") not in ("0", "1")
+
+
+def to_xsd(schema: Schema) -> str:
+    root = etree.Element(f"{XS}schema", {"version": "1"}, nsmap={"xs": XS.strip("{}")})
+    _add_members(etree.SubElement(root, f"{XS}element", name=schema.record.name), schema.record)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + etree.tostring(root, encoding="unicode", pretty_print=True)
+
+
+def _add_members(element: etree._Element, group: Field) -> None:
+    sequence = etree.SubElement(etree.SubElement(element, f"{XS}complexType"), f"{XS}sequence")
+    for field in group.children:
+        child = etree.SubElement(sequence, f"{XS}element", name=field.name)
+        if field.children:
+            _add_members(child, field)
+        else:
+            child.set("type", "xs:string")
+        if not field.required:
+            child.set("minOccurs", "0")
+        if field.repeats:
+            child.set("maxOccurs", "unbounded")
