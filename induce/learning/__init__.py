@@ -1,0 +1,1 @@
+"""From labelled examples to rules. docs/learning.md explains the method."""

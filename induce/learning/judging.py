@@ -1,0 +1,229 @@
+"""Ranking the rules that fit the examples by what they find where there are no labels.
+
+Each part that a rule finds gets a probability of being right, from how it differs from the examples. Those
+probabilities give the F1 that the rule can be expected to reach, which is weighed with its fit and its cost.
+"""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from operator import mul
+
+from induce.learning.cases import Case
+from induce.learning.document import Part
+from induce.learning.steps import Chain, Parts, cost_of
+from induce.learning.study import Study
+from induce.learning.traits import PLACE_TRAITS, TEXT_TRAITS, TRAITS, fingerprint, surprise, text_traits, words
+
+PART_FEATURES = (*TRAITS, "unlike", "rival", "rival_words", "known_words", "longer", "shorter", "template", "claimed")
+PART_FEATURES += ("new_words",)
+RULE_FEATURES = ("expected", "fit", "spurious", "cost", "alternatives", "constant", "off_mark", "unbounded")
+
+_FIRST_TEXT_TRAIT = len(TRAITS) - len(TEXT_TRAITS)
+_MAX_REFERENCES = 40
+
+
+@dataclass(eq=False)
+class Candidate:
+    """Chains that are tried in order, and what they yield."""
+
+    chains: tuple[Chain, ...]
+    labelled: Parts
+    unlabelled: Parts
+    score: float = 0.0
+    features: tuple[float, ...] = field(default=(), repr=False)
+
+    @property
+    def cost(self) -> float:
+        return sum(map(cost_of, self.chains))
+
+    def otherwise(self, other: "Candidate") -> "Candidate":
+        def either(first: Parts, second: Parts) -> Parts:
+            return tuple(one or two for one, two in zip(first, second, strict=True))
+
+        return Candidate(
+            self.chains + other.chains, either(self.labelled, other.labelled), either(self.unlabelled, other.unlabelled)
+        )
+
+
+def _alike(text: str, others: list[frozenset[object]]) -> float:
+    own = fingerprint(text)
+    return max((len(own & other) / len(own | other) for other in others), default=0.0)
+
+
+class Vocabulary:
+    """What the values of one field look like, and those of the fields that it could be mistaken for."""
+
+    def __init__(self, study: Study, name: str, own: list[str]) -> None:
+        self.site = study.site
+        own = list(dict.fromkeys([*own, *study.values.get(name, [])]))
+        rivals = [value for other, values in study.values.items() if other != name for value in values]
+        self.traits = [surprise(list(column)) for column in zip(*map(text_traits, own), strict=True)]
+        self.shapes, self.rival_shapes = (list({fingerprint(text) for text in texts})[:200] for texts in (own, rivals))
+        self.words, self.rival_words = (frozenset().union(*map(words, texts)) for texts in (own, rivals))
+        self.shortest, self.longest = min(map(len, own)), max(map(len, own))
+        self.certainty = len(own) / (len(own) + 2)
+        self._features: dict[str, tuple[float, ...]] = {}
+
+    def features(self, text: str) -> tuple[float, ...]:
+        if text not in self._features:
+            pairs = zip(text_traits(text), self.traits, strict=True)
+            alike, own = _alike(text, self.shapes), words(text)
+            new = own - self.words
+            self._features[text] = (
+                *(0.0 if trait in seen else odd for trait, (seen, odd) in pairs),
+                (1 - alike) * self.certainty,
+                max(0.0, _alike(text, self.rival_shapes) - alike),
+                len(new & self.rival_words) / max(1, len(own)),
+                len(own & self.words) / max(1, len(own)),
+                min(3.0, max(0.0, math.log(len(text) / (self.longest + 3) or 1))),
+                min(3.0, max(0.0, math.log(self.shortest / (len(text) + 2)))),
+                self.site.share(text) * (self.site.caption_in(text) == text),
+                0.0,
+                float(any(word.islower() and self.site.is_template_word(word) for word in new)),
+            )
+        return self._features[text]
+
+
+class Judge:
+    """Ranks candidates for one field. With no name, they are for a region, whose text says nothing."""
+
+    def __init__(self, study: Study, cases: list[Case], name: str | None, claimed: list[Part]) -> None:
+        self.study = study
+        self.site = study.site
+        self.cases = cases
+        self.ranker = study.settings.ranker
+        texts = [self.site.text((case.part[0], *case.places[0])) for case in cases if case.places]
+        self.vocabulary = Vocabulary(study, name, texts) if name else None
+        self.varies = len(set(texts)) > 1
+        self.claimed: dict[object, list[Part]] = {}
+        for part in claimed:
+            self.claimed.setdefault(part[0], []).append(part)
+        self.weights = [self.ranker.part[feature] for feature in PART_FEATURES]
+        self.rule_weights = [self.ranker.rule[feature] for feature in RULE_FEATURES]
+        self._profiles: dict[Parts, _Profile] = {}
+
+    def is_right(self, case: Case, part: Part | None) -> bool:
+        if not case.places:
+            return part is None
+        return self.site.squeezed(part) in case.texts if case.texts else case.place_in(part) is not None
+
+    def candidate(self, chain: Chain, labelled: Parts, unlabelled: Parts) -> Candidate:
+        blank = self.site.is_blank
+        return Candidate((chain,), *(tuple(None if blank(p) else p for p in parts) for parts in (labelled, unlabelled)))
+
+    def is_claimed(self, part: Part) -> bool:
+        return any(other[1] <= part[1] < other[2] for other in self.claimed.get(part[0], ()))
+
+    def profile(self, candidate: Candidate) -> "_Profile":
+        pairs = zip(self.cases, candidate.labelled, strict=True)
+        references = tuple(part for case, part in pairs if part and self.is_right(case, part))[:_MAX_REFERENCES]
+        key = tuple((part[0], self.study.traits.of(part)) for part in references)
+        if key not in self._profiles:
+            self._profiles[key] = _Profile(self, references)  # type: ignore[index]
+        return self._profiles[key]  # type: ignore[index]
+
+    def odds(self, candidates: list[Candidate]) -> list[list[float]]:
+        """For each candidate, the odds that each part it finds is right."""
+        reading = self.site.squeezed if self.vocabulary else _start
+        columns = zip(*(candidate.unlabelled for candidate in candidates), strict=True)
+        votes = [Counter(reading(part) for part in column if part) for column in columns]
+        weight = self.ranker.part["votes"] / len(candidates)
+        return [
+            [
+                math.exp(profile.logit(part) + weight * tally[reading(part)]) if part else 0.0
+                for part, tally in zip(candidate.unlabelled, votes, strict=True)
+            ]
+            for candidate, profile in ((candidate, self.profile(candidate)) for candidate in candidates)
+        ]
+
+    def rank(self, candidates: list[Candidate]) -> list[Candidate]:
+        """Score the candidates that differ, and return them from the best."""
+        distinct: dict[tuple[object, ...], Candidate] = {}
+        reading = self.site.squeezed if self.vocabulary else lambda part: part
+        for candidate in sorted(candidates, key=lambda candidate: candidate.cost):
+            distinct.setdefault(
+                (
+                    *map(_start, candidate.labelled),
+                    *map(reading, candidate.labelled),
+                    *map(reading, candidate.unlabelled),
+                ),
+                candidate,
+            )
+        candidates = list(distinct.values())
+        if not candidates:
+            return []
+        for candidate, expected in zip(candidates, self._expected(candidates), strict=True):
+            candidate.features = (expected, *self._rule_features(candidate))
+            candidate.score = sum(map(mul, self.rule_weights, candidate.features))
+        return sorted(candidates, key=lambda candidate: -candidate.score)
+
+    def _expected(self, candidates: list[Candidate]) -> list[float]:
+        """Each candidate's expected F1. The readings of one part compete: at most one of them is right."""
+        odds = self.odds(candidates)
+        reading = self.site.squeezed if self.vocabulary else _start
+        right = [0.0] * len(candidates)
+        true = 0.0
+        for index, column in enumerate(zip(*odds, strict=True)):
+            texts = [reading(candidate.unlabelled[index]) for candidate in candidates]
+            best = max(range(len(column)), key=column.__getitem__)
+            second = max((odd for odd, text in zip(column, texts, strict=True) if text != texts[best]), default=0.0)
+            true += column[best] / (1 + column[best])
+            for row, (odd, text) in enumerate(zip(column, texts, strict=True)):
+                right[row] += odd / (1 + odd + (second if text == texts[best] else column[best]))
+        found = [sum(part is not None for part in candidate.unlabelled) for candidate in candidates]
+        return [(2 * hits + 1) / (count + true + 1) for hits, count in zip(right, found, strict=True)]
+
+    def _rule_features(self, candidate: Candidate) -> tuple[float, ...]:
+        pairs = list(zip(self.cases, candidate.labelled, strict=True))
+        wanted = sum(bool(case.places) for case in self.cases)
+        right = sum(self.is_right(case, part) for case, part in pairs if case.places)
+        given = sum(part is not None for case, part in pairs if case.places)
+        spurious = sum(part is not None for case, part in pairs if not case.places)
+        texts = [self.site.squeezed(part) for part in candidate.unlabelled if part] if self.vocabulary else []
+        off_mark = [not part[1] < case.marked[1] <= part[2] for case, part in pairs if case.marked and part]
+        return (
+            2 * right / (wanted + given),
+            spurious / (wanted + spurious),
+            candidate.cost,
+            len(candidate.chains) - 1.0,
+            float(self.varies and len(texts) > 2 and len(set(texts)) == 1),
+            sum(off_mark) / max(1, len(off_mark)),
+            float(any(step.body == "(.*)" and step.cost > 1 for step in candidate.chains[0][:-1])),
+        )
+
+
+def _start(part: Part | None) -> object:
+    return part and part[1]
+
+
+class _Profile:
+    """The traits of the examples that a candidate reproduces."""
+
+    def __init__(self, judge: Judge, references: Parts) -> None:
+        self.judge = judge
+        parts = [part for part in references if part]
+        used = _FIRST_TEXT_TRAIT if judge.vocabulary else len(PLACE_TRAITS) - 2
+        columns = zip(*(judge.study.traits.of(part)[:used] for part in parts), strict=True)
+        self.traits = [surprise(list(column)) for column in columns]
+        self.claims_count = not any(map(judge.is_claimed, parts))
+        self.longest = max((part[2] - part[1] for part in parts), default=1)
+        self._logits: dict[Part, float] = {}
+
+    def features(self, part: Part) -> list[float]:
+        judge = self.judge
+        pairs = zip(judge.study.traits.of(part), self.traits, strict=False)
+        features = [0.0 if trait in seen else odd for trait, (seen, odd) in pairs]
+        features += [0.0] * (_FIRST_TEXT_TRAIT - len(features))
+        if judge.vocabulary:
+            features += judge.vocabulary.features(judge.site.text(part))
+        else:
+            features += [0.0] * (len(PART_FEATURES) - len(features))
+            features[PART_FEATURES.index("longer")] = max(0.0, math.log((part[2] - part[1]) / (4 * self.longest + 400)))
+        features[PART_FEATURES.index("claimed")] = float(self.claims_count and judge.is_claimed(part))
+        return features
+
+    def logit(self, part: Part) -> float:
+        if part not in self._logits:
+            self._logits[part] = self.judge.ranker.part["bias"] + sum(map(mul, self.judge.weights, self.features(part)))
+        return self._logits[part]

@@ -1,0 +1,67 @@
+"""The tree of learned rules, which `induce.patml_export` turns into PatML."""
+
+from dataclasses import dataclass
+
+from induce.learning.steps import Chain, Step
+
+
+@dataclass(frozen=True)
+class Narrow:
+    """Hands the step's first match, or every match, to the children."""
+
+    step: Step
+    children: tuple["Rule", ...]
+    every: bool = False
+
+
+@dataclass(frozen=True)
+class Emit:
+    """A field: a group if it has children, else the value that it receives."""
+
+    name: str
+    children: tuple["Rule", ...] = ()
+    repeats: bool = False
+    attribute: bool = False
+    key: str | None = None
+
+
+@dataclass(frozen=True)
+class Either:
+    """The first child that finds anything."""
+
+    children: tuple["Rule", ...]
+
+
+Rule = Narrow | Emit | Either
+
+
+@dataclass
+class Learned:
+    rules: tuple[Rule, ...] = ()
+    misses: int = 0
+    """How many labelled values the rules miss, add or get wrong."""
+    irregular: bool = False
+    """For a list, whether its items are unlike each other or mixed with other things."""
+
+    def __add__(self, other: "Learned") -> "Learned":
+        return Learned(self.rules + other.rules, self.misses + other.misses)
+
+
+def narrowed(chain: Chain, children: tuple[Rule, ...]) -> tuple[Rule, ...]:
+    for step in reversed(chain):
+        children = (Narrow(step, children),)
+    return children
+
+
+def first_of(chains: tuple[Chain, ...], children: tuple[Rule, ...]) -> tuple[Rule, ...]:
+    """Rules that try chains in order. The steps that they all start with stand once."""
+    if len(chains) == 1:
+        return narrowed(chains[0], children)
+    if all(chain[:1] == chains[0][:1] != () for chain in chains):
+        return (Narrow(chains[0][0], first_of(tuple(chain[1:] for chain in chains), children)),)
+    return (Either(tuple(rule for chain in chains for rule in narrowed(chain, children))),)
+
+
+def value_rules(name: str, chains: tuple[Chain, ...], repeats: bool = False) -> tuple[Rule, ...]:
+    attribute = any(step.attribute for chain in chains for step in chain)
+    return first_of(chains, (Emit(name, repeats=repeats, attribute=attribute),))

@@ -1,0 +1,1 @@
+"""The statistical models: the ranker of candidate rules, and the token classifier."""

@@ -1,0 +1,65 @@
+"""Turning rules into PatML nodes, each with a comment on what it anchors on and what it finds."""
+
+from dataclasses import replace
+
+from induce.learning.document import Part
+from induce.learning.rules import Either, Emit, Narrow, Rule
+from induce.learning.site import Site
+from induce.patml import Choice, Data, Node, Pattern, Regex
+from induce.patml.nodes import fields_in
+from induce.patml_export.tidying import tidy
+from induce.schema import Field
+
+_SAMPLE_LENGTH = 50
+_PARTS_FOLLOWED = 400
+
+
+def export(rules: tuple[Rule, ...], site: Site, record: Field) -> tuple[Node, ...]:
+    parts = [document.whole for document in site.documents]
+    return _Exporter(site).nodes(tidy(rules), parts, Field("", (record,)), False)
+
+
+class _Exporter:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+
+    def nodes(self, rules: tuple[Rule, ...], parts: list[Part], parent: Field, many: bool) -> tuple[Node, ...]:
+        return tuple(self.node(rule, parts, parent, many) for rule in rules)
+
+    def node(self, rule: Rule, parts: list[Part], parent: Field, many: bool) -> Node:
+        match rule:
+            case Either():
+                return Choice(self.nodes(rule.children, parts, parent, many))
+            case Emit():
+                return self.data(rule, parts, parent, many)
+            case Narrow():
+                matcher = self.site.matcher(rule.step)
+                if rule.every:
+                    share = _PARTS_FOLLOWED // max(1, len(parts)) + 20
+                    found = [piece for part in parts for piece in matcher.split(part)[:share]]
+                else:
+                    found = [piece for part in parts if (piece := matcher[part])]
+                children = self.nodes(rule.children, found, parent, many or rule.every)
+                comment = self.comment(rule, found)
+                return Pattern((Regex(rule.step.expression),), children, first=not rule.every, comments=(comment,))
+
+    def data(self, rule: Emit, parts: list[Part], parent: Field, many: bool) -> Data:
+        own = next((member for member in parent.children if member.name == rule.name), Field(rule.name))
+        children = self.nodes(rule.children, parts, own, False)
+        repeats = None if rule.repeats == many or not parent.name else rule.repeats
+        data = Data(rule.name, children, repeats, rule.attribute, own.required, rule.key)
+        written = list(dict.fromkeys(member.name for member, _ in fields_in(children)))
+        order = tuple(member.name for member in own.children if member.name in written or rule.key)
+        is_needed = rule.key or written[: len(order)] != list(order)
+        return replace(data, order=order) if is_needed and not any(" " in name for name in order) else data
+
+    def comment(self, rule: Narrow, found: list[Part]) -> str:
+        words = rule.step.words
+        is_value = any(isinstance(child, Emit) and not child.children for child in rule.children)
+        filled = [part for part in found if not self.site.is_blank(part)] if is_value else found
+        text = f"{words[0].upper()}{words[1:]}. Found on {len({part[0] for part in filled})} of {len(self.site.documents)} pages"
+        samples = (self.site.text((document, start, min(end, start + 3000))) for document, start, end in filled)
+        sample = "" if rule.step.body == ".*" else next(filter(None, samples), "")
+        if len(sample) > _SAMPLE_LENGTH:
+            sample = sample[: _SAMPLE_LENGTH - 1].rstrip() + "…"
+        return f'{text}, as in "{sample}".' if sample else f"{text}."
