@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from induce.learning.document import Part, holds
 from induce.learning.traits import TRAITS
@@ -44,6 +44,14 @@ class Case:
 
     def place_in(self, part: Part | None) -> Span | None:
         return next((place for place in self.places if holds(part, place)), None)
+
+
+class Neighbour(NamedTuple):
+    """A value of another field that directly adjoins an example, as a date does a place."""
+
+    name: str
+    part: Part
+    precedes: bool
 
 
 def likeness(one: tuple[object, ...], other: tuple[object, ...]) -> float:

@@ -54,7 +54,8 @@ def _grouped(choice: str) -> str:
 def stops(site: Site, placed: list[Placed]) -> list[Closing]:
     """The text that follows the examples, as ways to end a region."""
     options = [contexts(site, part[0], span[1], part[2]) for part, span in placed if span[1] < part[2]]
-    safe = [_outside(site, found, placed) for found in options]
+    worded = [[one for one in found if not one[1].lstrip().startswith("<")] for found in options]
+    safe = [_outside(site, found, placed) for found in worded]
     return [Closing(f"(?:{one}|$)", cost + 0.15, f", up to {words}") for one, cost, words in _choices(safe, False)][:4]
 
 
@@ -88,7 +89,7 @@ def start_cuts(site: Site, placed: list[Placed]) -> Iterator[Step]:
     guard = r"(?=\s*\d)" if digit else r"(?!\s*\d)" if not any(map(str.isdigit, initials)) else ""
     if digit or (len(initials) == 1 and not next(iter(initials)).isalnum()):
         first = r"\d" if digit else escape(next(iter(initials)))
-        yield Step("", f"({first}.*)", "", 0.9, "from the first digit" if digit else f'from "{first[-1]}"')
+        yield Step("", f"({first}.*)", "", 1.3, "from the first digit" if digit else f'from "{first[-1]}"')
     pending = [entry for entry, remainder in zip(placed, remainders, strict=True) if remainder]
     options = [contexts(site, part[0], span[0], part[1]) for part, span in pending]
     alone = [options[:1]] if len(options) > 1 else []
@@ -133,9 +134,9 @@ def end_cuts(site: Site, placed: list[Placed]) -> Iterator[Step]:
         yield Step("^", REST, _grouped(choice), cost + 0.9, f"before the last {words}")
     endings = [part[0].source[span[0] : span[1]][-4:] for part, span in placed]
     if all(ending.isdigit() for ending in endings):
-        yield Step("^", r"(.*?\d{4})", "", 0.9, "up to the end of the first year")
+        yield Step("^", r"(.*?\d{4})", "", 1.2, "up to the end of the first year")
     if all(ending[-1].isdigit() for ending in endings):
-        yield Step(r"^\s*", r"(\D*[\d.,]*\d)", "", 0.9, "up to the end of the first number")
+        yield Step(r"^\s*", r"(\D*[\d.,]*\d)", "", 1.2, "up to the end of the first number")
 
 
 def whole_texts(placed: Placed) -> Iterator[Step]:

@@ -9,17 +9,18 @@ from collections import Counter
 from dataclasses import dataclass, field
 from operator import mul
 
-from induce.learning.cases import Case
+from induce.learning.cases import Case, Neighbour
 from induce.learning.document import Part
 from induce.learning.steps import Chain, Parts, cost_of
 from induce.learning.study import Study
 from induce.learning.traits import PLACE_TRAITS, TEXT_TRAITS, TRAITS, fingerprint, surprise, text_traits, words
 
 PART_FEATURES = (*TRAITS, "unlike", "rival", "rival_words", "known_words", "longer", "shorter", "template", "claimed")
-PART_FEATURES += ("new_words",)
-RULE_FEATURES = ("expected", "fit", "spurious", "cost", "alternatives", "constant", "off_mark", "unbounded")
+PART_FEATURES += ("new_words", "dangling", "unbalanced", "cut_start", "cut_end", "taken_caption", "taken_tags")
+RULE_FEATURES = ("expected", "fit", "spurious", "cost", "alternatives", "constant", "off_mark", "intruders")
 
 _FIRST_TEXT_TRAIT = len(TRAITS) - len(TEXT_TRAITS)
+_AT = {name: index for index, name in enumerate(PART_FEATURES)}
 _MAX_REFERENCES = 40
 
 
@@ -52,16 +53,18 @@ def _alike(text: str, others: list[frozenset[object]]) -> float:
 
 
 class Vocabulary:
-    """What the values of one field look like, and those of the fields that it could be mistaken for."""
+    """What the values of one field look like, and those of its neighbours, which can take its place."""
 
-    def __init__(self, study: Study, name: str, own: list[str]) -> None:
+    def __init__(self, study: Study, name: str, own: list[str], beside: set[str]) -> None:
         self.site = study.site
         own = list(dict.fromkeys([*own, *study.values.get(name, [])]))
-        rivals = [value for other, values in study.values.items() if other != name for value in values]
+        rivals = [value for other in sorted(beside) for value in study.values[other]]
         self.traits = [surprise(list(column)) for column in zip(*map(text_traits, own), strict=True)]
-        self.shapes, self.rival_shapes = (list({fingerprint(text) for text in texts})[:200] for texts in (own, rivals))
+        self.shapes, self.rival_shapes = (list(dict.fromkeys(map(fingerprint, texts)))[:100] for texts in (own, rivals))
         self.words, self.rival_words = (frozenset().union(*map(words, texts)) for texts in (own, rivals))
         self.shortest, self.longest = min(map(len, own)), max(map(len, own))
+        self.dangling_starts = set(",;:|=-+*)]/") - {text[0] for text in own}
+        self.dangling_ends = set(",;:|=-+*([/") - {text[-1] for text in own}
         self.certainty = len(own) / (len(own) + 2)
         self._features: dict[str, tuple[float, ...]] = {}
 
@@ -81,6 +84,8 @@ class Vocabulary:
                 self.site.share(text) * (self.site.caption_in(text) == text),
                 0.0,
                 float(any(word.islower() and self.site.is_template_word(word) for word in new)),
+                float(text[:1] in self.dangling_starts or text[-1:] in self.dangling_ends),
+                float(text.count("(") != text.count(")") or text.count("[") != text.count("]")),
             )
         return self._features[text]
 
@@ -88,13 +93,14 @@ class Vocabulary:
 class Judge:
     """Ranks candidates for one field. With no name, they are for a region, whose text says nothing."""
 
-    def __init__(self, study: Study, cases: list[Case], name: str | None, claimed: list[Part]) -> None:
+    def __init__(self, study: Study, cases: list[Case], name: str | None, claimed: list[Part], neighbours: tuple[Neighbour, ...]) -> None:
         self.study = study
         self.site = study.site
         self.cases = cases
         self.ranker = study.settings.ranker
         texts = [self.site.text((case.part[0], *case.places[0])) for case in cases if case.places]
-        self.vocabulary = Vocabulary(study, name, texts) if name else None
+        self.vocabulary = Vocabulary(study, name, texts, {one.name for one in neighbours}) if name else None
+        self.neighbours = neighbours
         self.varies = len(set(texts)) > 1
         self.claimed: dict[object, list[Part]] = {}
         for part in claimed:
@@ -189,8 +195,20 @@ class Judge:
             len(candidate.chains) - 1.0,
             float(self.varies and len(texts) > 2 and len(set(texts)) == 1),
             sum(off_mark) / max(1, len(off_mark)),
-            float(any(step.body == "(.*)" and step.cost > 1 for step in candidate.chains[0][:-1])),
+            0.0 if self.vocabulary else max(self._intruders(case, part) for case, part in pairs),
         )
+
+    def _intruders(self, case: Case, part: Part | None) -> float:
+        """How much a region holds that is not its group's: other captions, and any text before the values."""
+        place = case.place_in(part)
+        if not (part and place):
+            return 0.0
+        before, after = (
+            [token for token in part[0].tokens_in(*span)[:200] if not token.tag and span[0] <= token.start < token.end <= span[1]]
+            for span in ((part[1], place[0]), (place[1], part[2]))
+        )
+        captions = sum(bool(self.site.caption_in(token.text)) for token in after)
+        return math.log1p(sum(len(token.text) > 2 for token in before) + captions + max(0, len(after) - 4) / 2)
 
 
 def _start(part: Part | None) -> object:
@@ -206,21 +224,34 @@ class _Profile:
         used = _FIRST_TEXT_TRAIT if judge.vocabulary else len(PLACE_TRAITS) - 2
         columns = zip(*(judge.study.traits.of(part)[:used] for part in parts), strict=True)
         self.traits = [surprise(list(column)) for column in columns]
+        # Where a neighbour is absent, the value has the neighbour's surroundings on that side.
+        for neighbour in judge.neighbours if self.traits else ():
+            sides = ("left", "far_left", "whole_start") if neighbour.precedes else ("right", "far_right", "whole_end")
+            for at in map(_AT.__getitem__, sides):
+                seen, odd = self.traits[at]
+                self.traits[at] = seen | {judge.study.traits.of(neighbour.part)[at]}, odd
         self.claims_count = not any(map(judge.is_claimed, parts))
         self.longest = max((part[2] - part[1] for part in parts), default=1)
         self._logits: dict[Part, float] = {}
 
     def features(self, part: Part) -> list[float]:
         judge = self.judge
-        pairs = zip(judge.study.traits.of(part), self.traits, strict=False)
-        features = [0.0 if trait in seen else odd for trait, (seen, odd) in pairs]
+        traits = judge.study.traits.of(part)
+        features = [0.0 if trait in seen else odd for trait, (seen, odd) in zip(traits, self.traits, strict=False)]
         features += [0.0] * (_FIRST_TEXT_TRAIT - len(features))
         if judge.vocabulary:
             features += judge.vocabulary.features(judge.site.text(part))
         else:
-            features += [0.0] * (len(PART_FEATURES) - len(features))
-            features[PART_FEATURES.index("longer")] = max(0.0, math.log((part[2] - part[1]) / (4 * self.longest + 400)))
-        features[PART_FEATURES.index("claimed")] = float(self.claims_count and judge.is_claimed(part))
+            features += [0.0] * (_AT["cut_start"] - len(features))
+            features[_AT["longer"]] = max(0.0, math.log((part[2] - part[1]) / (4 * self.longest + 400)))
+        features[_AT["claimed"]] = float(self.claims_count and judge.is_claimed(part))
+        # The examples are whole runs of text, and this is only a piece of one.
+        features += [float(bool(features[_AT[side]]) and not traits[_AT[side]]) for side in ("whole_start", "whole_end")]
+        # The labelled pages have such a place too, and it was not labelled as this field.
+        labelled_places = judge.study.labelled_places
+        for name in ("caption", "tags"):
+            is_steady = bool(self.traits) and len(self.traits[_AT[name]][0]) <= 2
+            features.append(float(is_steady and bool(features[_AT[name]]) and traits[_AT[name]] in labelled_places))
         return features
 
     def logit(self, part: Part) -> float:

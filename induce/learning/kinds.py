@@ -10,6 +10,7 @@ from induce.learning.landmarks import Landmark
 from induce.learning.site import Site
 from induce.learning.steps import Step, any_of
 from induce.pages import Span
+from induce.pages.dom import Element
 
 # With fewer pages than this, an optional part of the template may be on all of them by chance.
 PAGES_FOR_A_GATE = 8
@@ -20,11 +21,10 @@ _DIGITS = re.compile(r"\d+")
 def template_of(document: Document) -> frozenset[str]:
     """The kinds of element in a page, each with its class and its parent's name and class."""
 
-    def name(start: int, end: int, tag: str) -> str:
-        return f"{tag}.{_DIGITS.sub('', document.classes(start, end))}"
+    def name(element: Element | None) -> str:
+        return f"{element.tag}.{element.classes}" if element else ""
 
-    names = {element: name(element.start, element.inner_start, element.tag) for element in document.dom.elements}
-    return frozenset(f"{names.get(element.parent)}>{own}" for element, own in names.items())  # type: ignore[arg-type]
+    return frozenset(_DIGITS.sub("", pair) for pair in {f"{name(e.parent)}>{name(e)}" for e in document.dom.elements})
 
 
 def of_the_kind(examples: list[Document], others: list[Document]) -> list[Document]:

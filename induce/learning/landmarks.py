@@ -53,7 +53,7 @@ def tag_landmarks(document: Document, token: Token, element: Element | None = No
         return Landmark(expression, token.start, token.end, cost, words, element=element)
 
     tag = token.tag
-    yield landmark(tag_expression(tag), 1.0 if tag in HEADINGS else 1.25, f"<{tag}>")
+    yield landmark(tag_expression(tag), 0.85 if tag == "h1" else 1.0 if tag in HEADINGS else 1.25, f"<{tag}>")
     found = attributes(document.source, token.start, token.end)
     if not found and token.end - token.start == len(tag) + 2 and not tag.startswith("/"):
         yield landmark(f"<{escape(tag)}>", 1.45, f"plain <{tag}>")
@@ -173,10 +173,12 @@ def before(site: Site, document: Document, span: Span, floor: int) -> list[Landm
     for distance, (token, caption) in enumerate(site.captions_before(document, span[0], 150)):
         if token.end <= floor or headings == 2:
             break
-        is_heading = distance >= 4 and _in_heading(document, token)
+        is_heading = _in_heading(document, token)
         headings += is_heading
-        if distance < 4 or is_heading:
-            found += [_dearer(m, 0.2 * min(distance, 3)) for m in caption_landmarks(site, document, token, caption)]
+        if distance < 3 or is_heading:
+            tags_between = document.index_at(span[0]) - document.index_at(token.start)
+            extra = 0.35 * min(distance, 1 if is_heading else 3) + 0.03 * min(max(0, tags_between - 6), 15)
+            found += [_dearer(mark, extra) for mark in caption_landmarks(site, document, token, caption)]
     for token in [t for t in earlier if not t.tag][-2:]:
         if " " in token.text:
             found += _phrases(site, document, token, span[0])

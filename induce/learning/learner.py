@@ -40,7 +40,7 @@ def learn_rules(
     for path, value in leaves([example.records for _, example in labelled]):
         values.setdefault(path[-1], []).append(value)
     site = Site(filled + unlabelled, (value for some in values.values() for value in some))
-    study = Study(site, settings or Settings(), values, schema.name is None, advance)
+    study = Study(site, settings or Settings(), values, filled, schema.name is None, advance)
     parts = tuple(document.whole for document in unlabelled)
     record = replace(schema.record, repeats=True)
     lists = [Lesson(document.whole, {record.name: one.records}, one.partial) for document, one in labelled]
@@ -69,7 +69,7 @@ def _has_many_records(study: Study, record: Field, lessons: list[Lesson], parts:
     if not any(case.partial for case in cases) and not _is_compact(cases):
         return False
     for split in learn_splits(study, cases, parts)[:1]:
-        profile = study.pieces.profile(tuple(piece for piece, _ in split.matched))
+        profile = split.profile(study)
         everywhere = [*parts, *(case.part for case in cases if case.partial)]
         counts = [sum(profile.probability(piece) > 0.8 for piece in split.pieces(study, p)) for p in everywhere]
         return not split.missed and not split.extra and sum(count > 1 for count in counts) * 4 >= max(1, len(counts))

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from statistics import mean
 from typing import Any
 
 from induce.learning import edges
 from induce.learning.cases import Case, likeness, varied
 from induce.learning.document import Part, squeeze
+from induce.learning.pieces import Profile
 from induce.learning.placing import Item, lead_path, lead_value, leaves, occurrences, place_items
 from induce.learning.search import Search
 from induce.learning.splitters import splitters
@@ -16,6 +18,7 @@ from induce.learning.steps import Chain, Parts, Step, cost_of
 from induce.learning.study import Study
 from induce.learning.values import skeleton
 
+import os; DEBUG=os.environ.get('DL')
 REGIONS_TRIED = 14
 CANDIDATES_JUDGED = 80
 UNLABELLED_ITEMS = 500
@@ -41,6 +44,12 @@ class Split:
     """Pieces of fully labelled lists that hold no item."""
     missed: int
     score: float = 0.0
+
+    def profile(self, study: Study) -> Profile:
+        some = self.matched[:: len(self.matched) // 40 + 1]
+        path = lead_path([item for _, item in some])
+        leads = [(piece, occurrences(piece, lead_value(item, path), 1)) for piece, item in some]
+        return study.pieces.profile(tuple((piece, spans[0][0] if spans else piece[1]) for piece, spans in leads))
 
     def pieces(self, study: Study, part: Part | None) -> Pieces:
         return study.site.matcher(self.splitter).split(study.site.run(self.region, (part,))[0])
@@ -139,7 +148,7 @@ class _Learner:
         for split in splits:
             extra = len(split.extra) / (self.total + len(split.extra))
             cost = cost_of((*split.region, split.splitter))
-            split.score = -2 * split.missed / self.total - 0.6 * extra - 0.05 * bool(extra) - 0.015 * cost
+            split.score = -2 * split.missed / self.total - 0.6 * extra - 0.05 * bool(extra) - 0.025 * cost
         splits.sort(key=lambda split: -split.score)
         distinct: dict[object, tuple[Split, list[Pieces]]] = {}
         for split in splits[: CANDIDATES_JUDGED * 5]:
@@ -148,19 +157,32 @@ class _Learner:
             found = [split.pieces(self.study, part)[:200] for part in self.unlabelled]
             distinct.setdefault((tuple(piece for piece, _ in split.matched), *found), (split, found))
         judged = [(split, found, self._likely(split, found)) for split, found in distinct.values()]
-        true = sum(map(max, zip(*(likely for *_, likely in judged), strict=True)))
+        # Only a split that fits the examples as well as any can testify that an item is there.
+        witnesses = [likely for split, _, likely in judged if split.score > splits[0].score - 0.1]
+        true = sum(map(max, zip(*witnesses, strict=True)))
         for split, found, likely in judged:
-            split.score += (2 * sum(likely) + 1) / (sum(map(len, found)) + true + 1) - self._slack(split)
+            right = min(sum(likely), true)
+            split.score += (2 * right + 1) / (sum(map(len, found)) + true + 1) - self._slack(split)
+            if DEBUG: split.dbg=(split.missed,len(split.extra),round(sum(likely),1),sum(map(len, found)),round(true,1),round(self._slack(split),3))
+        if DEBUG:
+            print('LIST',self.path,len(splits))
+            for s in sorted((split for split, *_ in judged), key=lambda split: -split.score)[:int(DEBUG)]: print('   ',round(s.score,3),s.dbg,' » '.join(x.expression for x in (*s.region,s.splitter)))
         return sorted((split for split, *_ in judged), key=lambda split: -split.score)
 
     def _slack(self, split: Split) -> float:
-        """A little against pieces that run far past their values, since rules inside them can leak."""
+        """Against pieces that start long before their values or run far past them, since rules inside can leak."""
         lengths = [(piece[2] - piece[1] + 300) / (300 + 60 * len(self._wanted[id(i)])) for piece, i in split.matched]
-        return 0.01 * math.log(max(lengths)) + 0.004 * math.log(mean(lengths))
+        lead_in = min(self._lead_in(piece, item) for piece, item in split.matched[:8])
+        return 0.015 * math.log(max(lengths)) + 0.004 * math.log(mean(lengths)) + 0.05 * math.log(max(1, lead_in - 1))
+
+    def _lead_in(self, piece: Part, item: Any) -> int:
+        """How many texts stand in a piece before its first value."""
+        starts = [span[0] for _, value in islice(leaves(item), 6) for span in occurrences(piece, value, 1)[:1]]
+        return sum(not token.tag for token in piece[0].tokens_in(piece[1], min(starts, default=piece[1])))
 
     def _likely(self, split: Split, found: list[Pieces]) -> list[float]:
         """For each unlabelled part, how many of its pieces can be expected to be items."""
-        profile = self.study.pieces.profile(tuple(piece for piece, _ in split.matched))
+        profile = split.profile(self.study)
         return [sum(map(profile.probability, pieces)) for pieces in found]
 
 
@@ -171,7 +193,7 @@ def _length(case: ListCase) -> int:
 def match_items(
     study: Study, items: list[Any], pieces: Pieces, wanted: dict[int, list[str]] | None = None
 ) -> tuple[list[tuple[Part, Any]], list[Part]]:
-    """Pair items with the pieces that hold their values, in order. Also returns the pieces with text left over."""
+    """Pair items with the pieces that hold their values, in order. Also returns the pieces left over."""
     site = study.site
 
     def fits(piece: Part, values: list[str]) -> bool:
@@ -190,4 +212,5 @@ def match_items(
         else:
             matched[pieces[index]] = item
             at = index + 1
-    return list(matched.items()), [piece for piece in pieces if piece not in matched and not site.is_blank(piece)]
+    may_be_blank = any(map(site.is_blank, matched))
+    return list(matched.items()), [p for p in pieces if p not in matched and (may_be_blank or not site.is_blank(p))]

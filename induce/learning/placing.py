@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
-from induce.learning.cases import Case, Label, likeness
+from induce.learning.cases import Case, Label, Lesson, Neighbour, likeness
 from induce.learning.document import Part, holds, squeeze
 from induce.learning.study import Study
 from induce.pages import Span
@@ -42,6 +43,21 @@ def value_case(part: Part, values: list[str]) -> Case | None:
         return None
     marked = next((value.span for value in values if isinstance(value, Label) and value.span in places), None)
     return Case(part, places, frozenset(map(squeeze, values)), marked)
+
+
+def neighbours(study: Study, lessons: list[Lesson], name: str) -> tuple[Neighbour, ...]:
+    """The values that stand next to a field's values with no more than a mark or a short word between."""
+    found = []
+    for lesson in [lesson for lesson in lessons if isinstance(lesson.fields.get(name), str)][:20]:
+        document = lesson.part[0]
+        own = occurrences(lesson.part, lesson.fields[name], 4)
+        for other, value in lesson.fields.items():
+            spans = occurrences(lesson.part, value, 4) if other != name and isinstance(value, str) else []
+            for one, two in product(own, spans):
+                start, end = min(one[1], two[1]), max(one[0], two[0])
+                if 0 <= end - start < 300 and len(study.site.squeezed((document, start, end))) <= 3:
+                    found.append(Neighbour(other, (document, *two), two < one))
+    return tuple(found)
 
 
 def _distance(one: Span, other: Span) -> int:

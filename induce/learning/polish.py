@@ -25,7 +25,7 @@ def proposals(site: Site, examples: list[str], found: Parts) -> Iterator[Step]:
     yield from (_NO_YEAR, _NO_DIGIT, edges.skip_numbered(",")) if not all(numbered) else ()
     for side, trim in ((1, edges.trim_start), (2, edges.trim_end)):
         known, seen = ({mark for text in group for mark in _marks(text, side)} for group in (examples, texts))
-        if new := "".join(sorted(seen - known - set(" <>&;()\"'"))):
+        if new := "".join(sorted((seen - known) & set(",:|=+*/-–—•†"))):
             yield from map(trim, dict.fromkeys([new, *new]))
     known_text = " ".join(examples)
     for mark in "[(|,":

@@ -41,7 +41,7 @@ class Learned:
     misses: int = 0
     """How many labelled values the rules miss, add or get wrong."""
     irregular: bool = False
-    """For a list, whether its items are unlike each other or mixed with other things."""
+    """For a list, whether its items are unlike each other."""
 
     def __add__(self, other: "Learned") -> "Learned":
         return Learned(self.rules + other.rules, self.misses + other.misses)

@@ -7,6 +7,7 @@ builds the graph of states on the examples alone, and only then runs the paths t
 import heapq
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from induce.learning import edges
@@ -111,14 +112,20 @@ class Search:
         started = list(finishing)
         for state in finishing:
             placed = self.placed(state)
-            self.follow(state, edges.whole_texts(placed[0]))
-            self.follow(state, self.study.hints)
+            self.follow(state, self._priced(state, edges.whole_texts(placed[0])))
+            self.follow(state, self._priced(state, self.study.hints))
             if placed[0][1][0] - placed[0][0][1] < 600:
-                started += self.follow(state, edges.start_cuts(self.site, placed))
+                started += self.follow(state, self._priced(state, edges.start_cuts(self.site, placed)))
         aligned = [state for state in dict.fromkeys(started) if self._starts_right(state)]
         for state in sorted(aligned, key=self.priority)[: STATES_FINISHED * 2]:
-            self.follow(state, edges.end_cuts(self.site, self.placed(state)))
+            self.follow(state, self._priced(state, edges.end_cuts(self.site, self.placed(state))))
         return [state for state in self.edges if self._reads_seed(state)]
+
+    def _priced(self, state: Parts, steps: Iterable[Step]) -> Iterable[Step]:
+        """A cut that has no anchor of its own is the less safe, the more markup it may stray into."""
+        assert state[0]
+        extra = 0.5 * math.log(max(1, len(state[0][0].tokens_in(*state[0][1:])) / 10))
+        return (replace(step, cost=step.cost + extra) for step in steps) if extra else steps
 
     def _starts_right(self, state: Parts) -> bool:
         assert state[0]

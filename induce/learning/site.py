@@ -4,7 +4,8 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from induce.learning.document import Document, Part, Token, squeeze
 from induce.learning.steps import Chain, Matcher, Parts, Step
@@ -17,6 +18,7 @@ _NUMBER = re.compile(r"\s*\d+")
 _LEADING_CAPTION = re.compile(r"[^:]{1,40}:")
 
 
+@lru_cache(maxsize=100_000)
 def caption_key(text: str) -> str:
     """Captions that differ only in a number, such as "Family" and "Family 2", are one."""
     return _NUMBER.sub("", text).strip().lower()
@@ -74,11 +76,27 @@ class Site:
     def _is_caption(self, text: str) -> bool:
         if len(text) > MAX_CAPTION or not WORD.search(text) or (key := caption_key(text)) in self.value_keys:
             return False
-        if text.endswith(":"):
+        if text.endswith(":") or key in self._rare_captions:
             return True
         words = set(WORD.findall(key))
         is_data = len(words & self.value_words) * 2 >= len(words) or re.search(r"\d{3}", text)
         return self.pages_with[key] >= min(len(self.documents), 2) and not (is_data and self.share(text) < 0.5)
+
+    @cached_property
+    def _rare_captions(self) -> set[str]:
+        """Texts that stand, however seldom, in a kind of element that nearly always holds a caption."""
+        slots: dict[str, Counter[str]] = {}
+        for document in self.documents:
+            for tag, token in pairwise(document.tokens):
+                if not token.tag and tag.tag.isalnum():
+                    slot = _NUMBER.sub("", document.source[tag.start : tag.end])
+                    slots.setdefault(slot, Counter())[caption_key(token.text)] += 1
+        found = set()
+        for keys in slots.values():
+            common = [count for key, count in keys.items() if self.pages_with[key] > 2 and key not in self.value_keys]
+            if len(common) > 2 and sum(common) > 0.85 * keys.total():
+                found |= keys.keys()
+        return found
 
     def is_template_word(self, word: str) -> bool:
         needed = max(min(len(self.documents), 2), 0 if word.islower() else len(self.documents) / 10)

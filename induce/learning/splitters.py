@@ -35,16 +35,21 @@ def splitters(site: Site, part: Part, items: list[Item], index: int, stops: list
 def _from_landmark(document: Document, mark: Landmark, span: tuple[int, int], stops: list[Closing]) -> Iterator[Step]:
     # An opening that reaches into the item's values must be handed on with them.
     body = UP_TO if mark.end <= span[0] else ".*?"
+    name = mark.words.removeprefix("the ")
     whole = mark._replace(end=min(mark.end, span[0]))
     ends = closings(document, whole, span) + (stops if mark.family == "landmark" else [])
     for end in ends:
-        closing = end.expression.replace("(?:", "(?=", 1) if end.expression.endswith("|$)") else end.expression
-        yield Step(mark.expression, body, closing, mark.cost + end.cost, f"each {mark.words}{end.words}", mark.family)
+        closing, cost = end.expression, mark.cost + end.cost
+        if not (mark.element and mark.element.closed):
+            # What ends the examples may be optional, as a list of children is, so the next item ends one too.
+            others = closing.removeprefix("(?:").removesuffix("|$)") if closing.endswith("|$)") else closing
+            closing = f"(?={others}|$)" if mark.head.startswith(others) else f"(?={others}|{mark.head}|$)"
+            cost += 0.15
+        yield Step(mark.expression, body, closing, cost, f"each {name}{end.words}", mark.family)
     if not (mark.element and mark.element.closed and ends):
-        words = f"from each {mark.words.removeprefix('the ')} to the next"
-        yield Step(mark.expression, body, f"(?={mark.head}|$)", mark.cost + 0.1, words, mark.family)
+        yield Step(mark.expression, body, f"(?={mark.head}|$)", mark.cost + 0.1, f"from each {name} to the next", mark.family)
     elif mark.cost < 1.2:
-        yield Step(mark.expression, body, f"(?={mark.head}|$)", mark.cost + 0.4, f"from each {mark.words} on", "dom")
+        yield Step(mark.expression, body, f"(?={mark.head}|$)", mark.cost + 0.4, f"from each {name} to the next", "dom")
 
 
 def _sequences(site: Site, document: Document, span: tuple[int, int], floor: int) -> Iterator[Landmark]:

@@ -12,7 +12,7 @@ from induce.learning.cases import Lesson, varied
 from induce.learning.columns import learn_columns
 from induce.learning.document import Part, squeeze
 from induce.learning.lists import ListCase, Split, learn_splits, match_items
-from induce.learning.placing import group_case, leaves, value_case
+from induce.learning.placing import group_case, leaves, neighbours, occurrences, value_case
 from induce.learning.rules import Emit, Learned, Narrow, first_of, narrowed, value_rules
 from induce.learning.steps import Chain, Parts
 from induce.learning.study import Study
@@ -64,7 +64,8 @@ class Level:
     def _task(self, name: str, wanted: list[list[str]]) -> Task:
         cases = [value_case(lesson.part, values) for lesson, values in zip(self.lessons, wanted, strict=True)]
         paths = tuple(dotted((*path, name)) for path in self.paths)
-        return Task([case for case in cases if case], self.unlabelled, name, self.claimed, paths)
+        beside = neighbours(self.study, self.lessons, name)
+        return Task([case for case in cases if case], self.unlabelled, name, self.claimed, paths, beside)
 
     def value(self, name: str, repeats: bool = False) -> Learned:
         wanted = [[lesson.fields[name]] if name in lesson.fields else [] for lesson in self.lessons]
@@ -205,6 +206,7 @@ class Level:
         else:
             inner = Level(study, lessons, tuple(others), self.paths).value(field.name, repeats=True)
             rules = inner.rules  # type: ignore[assignment]
-        places = {study.traits.at(*piece[:2])[0] for piece, _ in matched}
+        firsts = [(piece[0], *span) for piece, item in matched[:20] for span in occurrences(piece, next(leaves(item))[1])[:1]]
+        places = {study.traits.of(first)[0] for first in firsts}
         tree = narrowed(split.region, (Narrow(split.splitter, rules, every=True),)) if rules else ()
-        return Learned(tree, missed + inner.misses, bool(extra) or len(places) > 1 or len(rules) > 1)
+        return Learned(tree, missed + inner.misses, len(places) > 1)

@@ -28,16 +28,11 @@ def headers_of(site: Site, document: Document, table: Element) -> tuple[str, ...
     return tuple(site.text((document, cell.inner_start, cell.inner_end)) for cell in cells)
 
 
-def column_at(site: Site, document: Document, offset: int) -> tuple[tuple[str, ...], int] | None:
-    """The headers of the table around an offset, and the index of the offset's column."""
-    cell = nearest(document.dom.around(offset, offset + 1), *CELLS)
+def column_header(site: Site, document: Document, element: Element | None) -> str:
+    """The key of the header above an element, or nothing if its table has no headers."""
+    cell = nearest(element, *CELLS)
     table = nearest(cell, "table")
     if not (cell and table and cell.parent and (headers := headers_of(site, document, table))):
-        return None
+        return ""
     index = cells_of(document, cell.parent).index(cell)
-    return (headers, index) if index < len(headers) else None
-
-
-def column_header(site: Site, document: Document, offset: int) -> str:
-    column = column_at(site, document, offset)
-    return caption_key(column[0][column[1]]) if column else ""
+    return caption_key(headers[index]) if index < len(headers) else ""

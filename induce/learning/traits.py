@@ -8,6 +8,7 @@ from itertools import islice
 from induce.learning.document import Document, Part, Token
 from induce.learning.site import Site, caption_key
 from induce.learning.tables import column_header
+from induce.pages.dom import Element
 from induce.pages.text import BREAKS
 
 PLACE_TRAITS = ("tags", "classes", "near_classes", "caption", "column", "left", "far_left", "right", "far_right")
@@ -68,6 +69,7 @@ class Traits:
     def __init__(self, site: Site) -> None:
         self.site = site
         self._starts: dict[tuple[Document, int], tuple[object, ...]] = {}
+        self._paths: dict[Element | None, tuple[tuple[str, ...], tuple[str, ...]]] = {None: ((), ())}
         self._parts: dict[Part, tuple[object, ...]] = {}
 
     def of(self, part: Part) -> tuple[object, ...]:
@@ -101,19 +103,28 @@ class Traits:
     def _inside_tag(self, document: Document, offset: int) -> bool:
         return any(token.tag and token.start < offset for token in document.tokens_in(offset, offset))
 
+    def path(self, element: Element | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The tags and the classes of an element and its ancestors, without those that only style text."""
+        if element not in self._paths:
+            for link in reversed([e for e in element.lineage() if e not in self._paths] if element else []):
+                tags, classes = self._paths[link.parent]
+                if link.tag not in _INLINE_STYLE:
+                    tags, classes = (link.tag, *tags[:40]), (_DIGITS.sub("", link.classes), *classes[:11])
+                self._paths[link] = tags, classes
+        return self._paths[element]
+
     def at(self, document: Document, offset: int) -> tuple[object, ...]:
         """The traits that depend only on where a part starts."""
         if (document, offset) not in self._starts:
             holder = document.dom.around(offset, offset + 1)
-            lineage = [e for e in (holder.lineage() if holder else ()) if e.tag not in _INLINE_STYLE]
-            classes = tuple(_DIGITS.sub("", document.classes(e.start, e.inner_start)) for e in lineage[:12])
+            tags, classes = self.path(holder)
             captions = islice(self.site.captions_before(document, offset), 1)
             self._starts[document, offset] = (
-                tuple(element.tag for element in lineage),
+                tags,
                 classes,
                 classes[:2],
                 tuple(caption_key(caption) for _, caption in captions),
-                column_header(self.site, document, offset),
+                column_header(self.site, document, holder) if "td" in tags[:4] else "",
             )
         return self._starts[document, offset]
 

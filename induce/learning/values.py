@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from induce.learning import polish
-from induce.learning.cases import Case, varied
+from induce.learning.cases import Case, Neighbour, varied
 from induce.learning.document import Part
 from induce.learning.judging import Candidate, Judge
 from induce.learning.search import Search, seeds
@@ -27,6 +27,7 @@ class Task:
     claimed: list[Part]
     """The parts that belong to lists beside this field."""
     paths: tuple[str, ...] = ()
+    neighbours: tuple[Neighbour, ...] = ()
 
 
 def skeleton(part: Part | None) -> tuple[str, ...]:
@@ -81,7 +82,7 @@ class _Learner:
         self.task = task
         self.cases = cases
         self.parts: Parts = tuple(case.part for case in cases)
-        self.judge = Judge(study, cases, task.name, task.claimed)
+        self.judge = Judge(study, cases, task.name, task.claimed, task.neighbours)
         self.guards: dict[Step, None] = {}
 
     def learn(self) -> list[Candidate]:
@@ -99,6 +100,9 @@ class _Learner:
         if ranked and self.task.name:
             fitting = [one for one in ranked if one.features[1:3] >= ranked[0].features[1:3]][:30]
             ranked = self.judge.rank([*ranked, *(ranked[0].otherwise(other) for other in fitting[1:])])
+        if (D:=__import__('os').environ.get('DV')) and any(D in p for p in self.task.paths):
+            print('VALUE',self.task.paths,self.task.name,len(ranked),len(self.cases))
+            for c in ranked[:10]: print('   ',round(c.score,3),[round(f,2) for f in c.features],sum(map(bool,c.unlabelled)),' || '.join(' » '.join(s.expression for s in ch) for ch in c.chains))
         if ranked and self.study.settings.observe:
             self.study.settings.observe(self.task, self.judge, ranked)
         return ranked

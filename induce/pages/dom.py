@@ -36,6 +36,7 @@ class Element:
     inner_end: int
     end: int
     closed: bool
+    classes: str
     parent: "Element | None" = field(default=None, repr=False)
 
     def lineage(self) -> Iterator["Element"]:
@@ -74,9 +75,7 @@ class Dom:
                 continue
             inner_start, closing = location.start_tag.end_offset, location.end_tag
             inner_end, end = (closing.start_offset, closing.end_offset) if closing else (inner_start, inner_start)
-            by_node[node] = by_start[start] = Element(
-                node.tag, start, inner_start, inner_end, end, bool(closing), parent
-            )
+            by_node[node] = by_start[start] = Element(node.tag, start, inner_start, inner_end, end, bool(closing), node.attr('class') or '', parent)
         self.starts = sorted(by_start)
         self.elements = [by_start[start] for start in self.starts]
         self._end_unclosed()
