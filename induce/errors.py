@@ -23,3 +23,7 @@ class WrapperError(InduceError):
 
 class OutputError(InduceError):
     """A result cannot be written."""
+
+
+class ServiceError(InduceError):
+    """Something outside induce is missing or does not answer: an extra, a server or a model."""

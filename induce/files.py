@@ -45,7 +45,7 @@ def parse_xml(data: bytes | str, name: str, error: type[InduceError]) -> etree._
     except etree.XMLSyntaxError as cause:
         reason = str(cause.msg).partition(", line ")[0].strip()
         raise error(f"{name}, line {cause.lineno or 1}: {reason}. Mend the XML there.") from None
-    if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+    if root.getroottree().docinfo.doctype:
         raise error(f"{name}, line 1: a DOCTYPE and its entities are not supported. Remove the DOCTYPE.")
     return root
 

@@ -4,7 +4,6 @@ import difflib
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import PurePosixPath
 from typing import Any
 
 from induce.errors import ExampleError, PageError
@@ -12,42 +11,32 @@ from induce.learning.cases import Label
 from induce.learning.document import Document, squeeze
 from induce.learning.examples import Example, located
 from induce.learning.placing import occurrences
-from induce.pages import Page, PageSource
+from induce.pages import Page
+from induce.pages.directory import Directory
 from induce.pages.text import attribute_text, visible_text
 from induce.schema import FieldPath, dotted
 
 _TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
 
 
-def _base_name(name: str) -> str:
-    return PurePosixPath(name.replace("\\", "/")).name.casefold()
-
-
-def pair_with_pages(examples: list[Example], sources: list[PageSource]) -> list[tuple[Page, Example]]:
+def pair_with_pages(examples: list[Example], directory: Directory) -> list[tuple[Page, Example]]:
     """Each example with its page. Where a page is labelled twice, the later example counts."""
-    by_name = {source.name: source for source in sources}
-    by_base: dict[str, list[PageSource]] = {}
-    for source in sources:
-        by_base.setdefault(_base_name(source.name), []).append(source)
     paired: dict[str, tuple[Page, Example]] = {}
     for example in examples:
-        found = [by_name[example.page]] if example.page in by_name else by_base.get(_base_name(example.page), [])
-        if len(found) > 1:
-            path = "/" + example.page.replace("\\", "/")
-            found = [s for s in found if path.endswith("/" + s.name) or s.name.endswith(path)] or found
         if example.content:
+            found = directory.matches(example.page)
             page = Page(found[0].name if len(found) == 1 else example.page, example.content.source)
-        elif len(found) == 1:
-            try:
-                page = found[0].load()
-            except PageError as error:
-                raise ExampleError(f"{example.origin}: labels a page that cannot be used. {error}") from None
         else:
-            near = [s.name for s in found] or difflib.get_close_matches(example.page, list(by_name)[:5000], 1)
-            hint = f"Did you mean {' or '.join(near[:3])}?" if near else "Give the folder that holds it."
-            raise ExampleError(f"{example.origin}: the page '{example.page}' is not one of the pages. {hint}")
+            page = labelled_page(directory, example.page, example.origin)
         paired[page.name] = page, replace(example, page=page.name)
     return list(paired.values())
+
+
+def labelled_page(directory: Directory, name: str, origin: str) -> Page:
+    try:
+        return directory.load(name)
+    except PageError as error:
+        raise ExampleError(f"{origin}: labels a page that cannot be used. {error}") from None
 
 
 def check_labels(page: Page, example: Example, missing: Callable[[str], None] | None = None) -> Example:

@@ -5,13 +5,14 @@ from typing import Any
 
 from induce.learning.document import Part, squeeze
 from induce.learning.landmarks import literal
-from induce.learning.placing import leaves, value_case
+from induce.learning.placing import value_case
 from induce.learning.regions import ordinal
 from induce.learning.rules import Either, Emit, Learned, Narrow, Rule, narrowed, value_rules
 from induce.learning.steps import REST, UP_TO, Chain, Step
 from induce.learning.study import Study
 from induce.learning.tables import cells_of, headers_of, nearest
 from induce.learning.values import Task, learn_value, misses
+from induce.patml.records import leaves
 from induce.schema import Field, FieldPath, dotted
 
 Headers = tuple[str, ...]
@@ -48,7 +49,7 @@ def learn_columns(
                 tally[header] += (squeeze(value) in text) + (squeeze(value) == text)
     columns = {leaf: tally.most_common(1)[0][0] for leaf, tally in votes.items()}
     unlabelled = [row for piece in others if (row := _row(study, piece))[0]]
-    seen = dict.fromkeys(headers for headers, *_ in [*rows, *unlabelled])
+    seen = dict.fromkeys([row[0] for row in rows] + [row[0] for row in unlabelled])
     layouts = [headers for headers in seen if 2 * len(set(headers) & set(columns.values())) > len(columns)]
     if len({_positions(headers, columns) for headers in layouts}) < 2:
         return None
@@ -63,8 +64,8 @@ def learn_columns(
         task = Task(cases, elsewhere, leaf[-1], [], (dotted((*path, *leaf)),))
         if ranked := learn_value(study, task):
             tails[leaf] = ranked[0].chains
-            missed += misses(study, task, ranked[0].chains)
-    options = []
+            missed += misses(study, task, ranked[0])
+    options: list[Rule] = []
     for headers in {_positions(headers, columns): headers for headers in reversed(layouts)}.values():
         item = Emit(field.name, _cell_rules(field, (), headers, columns, tails), repeats=True)
         options += narrowed(_guards(headers, layouts, columns), (Narrow(_ROWS, (item,), every=True),))

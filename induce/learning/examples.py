@@ -10,7 +10,9 @@ from induce.errors import ExampleError
 from induce.files import StrPath, read_text
 from induce.learning.cases import Label
 from induce.pages import Page
+from induce.pages.directory import Directory
 from induce.patml import Record
+from induce.patml.records import leaves, map_values
 from induce.schema import Schema, plain_name
 from induce.schema.model import MAX_DEPTH
 
@@ -28,23 +30,21 @@ class Example:
     """Where it was read, for messages."""
     content: Page | None = field(default=None, compare=False, repr=False)
     """The page that was labelled, where the examples carry their own copy."""
+    stamp: str | None = field(default=None, compare=False, repr=False)
+    """When the annotation that it was copied from was last changed."""
 
     def to_json(self) -> str:
         line: dict[str, Any] = {"page": self.page, "records": self.records}
         if self.partial:
             line["partial"] = True
-        if "true" in json.dumps(_map(self.records, lambda value: isinstance(value, Label))):
-            line["spans"] = _map(self.records, lambda value: list(value.span) if isinstance(value, Label) else None)
+        if any(isinstance(value, Label) for _, value in leaves(self.records)):
+            line["spans"] = map_values(self.records, lambda value: getattr(value, "span", None))
+        if self.stamp:
+            line["annotated"] = self.stamp
         return json.dumps(line, ensure_ascii=False)
 
 
 Examples = StrPath | Iterable[Example | dict[str, Any]]
-
-
-def _map(node: Any, change: Any) -> Any:
-    if isinstance(node, dict):
-        return {name: _map(child, change) for name, child in node.items()}
-    return [_map(child, change) for child in node] if isinstance(node, list) else change(node)
 
 
 def located(text: str, span: tuple[int, int]) -> Label:
@@ -53,7 +53,7 @@ def located(text: str, span: tuple[int, int]) -> Label:
     return label
 
 
-def read_examples(examples: Examples, schema: Schema | None = None) -> list[Example]:
+def read_examples(examples: Examples, directory: Directory, schema: Schema | None = None) -> list[Example]:
     """Read JSON Lines, a JSON array of the same objects, or a format that a plug-in knows."""
     if not isinstance(examples, str) and isinstance(examples, Iterable):
         listed = enumerate(examples, 1)
@@ -64,7 +64,7 @@ def read_examples(examples: Examples, schema: Schema | None = None) -> list[Exam
     objects = [entry for _, entry in entries]
     if objects and all(isinstance(entry, dict) and "records" not in entry for entry in objects):
         for plug_in in entry_points(group="induce.example_formats"):
-            if (found := plug_in.load()(objects, str(examples), schema)) is not None:
+            if (found := plug_in.load()(objects, str(examples), directory, schema)) is not None:
                 return list(found)
     return [_example(entry, origin) for origin, entry in entries]
 
@@ -99,7 +99,9 @@ def _example(entry: Any, origin: str) -> Example:
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise ExampleError(f'{origin}: "records" must be a list of objects, or [] for a page with nothing. Mend it.')
     partial = str(keys.get("partial")).lower() in ("true", "1", "yes")
-    return Example(page.strip(), _values(records, keys.get("spans"), origin, 0) or [], partial, origin)
+    return Example(
+        page.strip(), _values(records, keys.get("spans"), origin, 0) or [], partial, origin, stamp=keys.get("annotated")
+    )
 
 
 def _values(node: Any, spans: Any, origin: str, depth: int) -> Any:

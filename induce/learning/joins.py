@@ -4,7 +4,8 @@ from itertools import pairwise
 from typing import Any
 
 from induce.learning.cases import Lesson
-from induce.learning.placing import lead_path, leaves, occurrences
+from induce.learning.placing import lead_path, occurrences
+from induce.patml.records import leaves
 
 
 def divide(lessons: list[Lesson], name: str) -> tuple[str, list[set[str]]] | None:

@@ -15,9 +15,10 @@ from induce.learning.steps import Chain, Parts, cost_of
 from induce.learning.study import Study
 from induce.learning.traits import PLACE_TRAITS, TEXT_TRAITS, TRAITS, fingerprint, surprise, text_traits, words
 
-PART_FEATURES = (*TRAITS, "unlike", "rival", "rival_words", "known_words", "longer", "shorter", "template", "claimed")
+PART_FEATURES: tuple[str, ...] = (*TRAITS, "unlike", "rival", "rival_words", "known_words", "longer", "shorter")
+PART_FEATURES += ("template", "claimed")
 PART_FEATURES += ("new_words", "dangling", "unbalanced", "cut_start", "cut_end", "taken_caption", "taken_tags")
-RULE_FEATURES = ("expected", "fit", "spurious", "cost", "alternatives", "constant", "off_mark", "intruders")
+RULE_FEATURES = ("expected", "fit", "spurious", "cost", "alternatives", "constant", "off_mark", "intruders", "slip")
 
 _FIRST_TEXT_TRAIT = len(TRAITS) - len(TEXT_TRAITS)
 _AT = {name: index for index, name in enumerate(PART_FEATURES)}
@@ -33,6 +34,8 @@ class Candidate:
     unlabelled: Parts
     score: float = 0.0
     features: tuple[float, ...] = field(default=(), repr=False)
+    slip: Case | None = None
+    """For a chosen rule, the example that it takes for mislabelled."""
 
     @property
     def cost(self) -> float:
@@ -93,7 +96,9 @@ class Vocabulary:
 class Judge:
     """Ranks candidates for one field. With no name, they are for a region, whose text says nothing."""
 
-    def __init__(self, study: Study, cases: list[Case], name: str | None, claimed: list[Part], neighbours: tuple[Neighbour, ...]) -> None:
+    def __init__(
+        self, study: Study, cases: list[Case], name: str | None, claimed: list[Part], neighbours: tuple[Neighbour, ...]
+    ) -> None:
         self.study = study
         self.site = study.site
         self.cases = cases
@@ -107,7 +112,7 @@ class Judge:
             self.claimed.setdefault(part[0], []).append(part)
         self.weights = [self.ranker.part[feature] for feature in PART_FEATURES]
         self.rule_weights = [self.ranker.rule[feature] for feature in RULE_FEATURES]
-        self._profiles: dict[Parts, _Profile] = {}
+        self._profiles: dict[object, _Profile] = {}
 
     def is_right(self, case: Case, part: Part | None) -> bool:
         if not case.places:
@@ -116,7 +121,8 @@ class Judge:
 
     def candidate(self, chain: Chain, labelled: Parts, unlabelled: Parts) -> Candidate:
         blank = self.site.is_blank
-        return Candidate((chain,), *(tuple(None if blank(p) else p for p in parts) for parts in (labelled, unlabelled)))
+        labelled, unlabelled = (tuple(None if blank(p) else p for p in parts) for parts in (labelled, unlabelled))
+        return Candidate((chain,), labelled, unlabelled)
 
     def is_claimed(self, part: Part) -> bool:
         return any(other[1] <= part[1] < other[2] for other in self.claimed.get(part[0], ()))
@@ -126,8 +132,8 @@ class Judge:
         references = tuple(part for case, part in pairs if part and self.is_right(case, part))[:_MAX_REFERENCES]
         key = tuple((part[0], self.study.traits.of(part)) for part in references)
         if key not in self._profiles:
-            self._profiles[key] = _Profile(self, references)  # type: ignore[index]
-        return self._profiles[key]  # type: ignore[index]
+            self._profiles[key] = _Profile(self, references)
+        return self._profiles[key]
 
     def odds(self, candidates: list[Candidate]) -> list[list[float]]:
         """For each candidate, the odds that each part it finds is right."""
@@ -181,8 +187,9 @@ class Judge:
         return [(2 * hits + 1) / (count + true + 1) for hits, count in zip(right, found, strict=True)]
 
     def _rule_features(self, candidate: Candidate) -> tuple[float, ...]:
-        pairs = list(zip(self.cases, candidate.labelled, strict=True))
-        wanted = sum(bool(case.places) for case in self.cases)
+        slip = self.slip(candidate)
+        pairs = [(case, part) for case, part in zip(self.cases, candidate.labelled, strict=True) if case is not slip]
+        wanted = sum(bool(case.places) for case, _ in pairs)
         right = sum(self.is_right(case, part) for case, part in pairs if case.places)
         given = sum(part is not None for case, part in pairs if case.places)
         spurious = sum(part is not None for case, part in pairs if not case.places)
@@ -196,7 +203,23 @@ class Judge:
             float(self.varies and len(texts) > 2 and len(set(texts)) == 1),
             sum(off_mark) / max(1, len(off_mark)),
             0.0 if self.vocabulary else max(self._intruders(case, part) for case, part in pairs),
+            float(slip is not None),
         )
+
+    def slip(self, candidate: Candidate) -> Case | None:
+        """The one example that contradicts a rule, if what the rule finds there stands exactly as the others do."""
+        pairs = list(zip(self.cases, candidate.labelled, strict=True))
+        wrong = [(case, part) for case, part in pairs if not self.is_right(case, part)]
+        agreeing = sum(bool(case.places) for case in self.cases) - sum(bool(case.places) for case, _ in wrong)
+        if len(wrong) != 1 or agreeing < 2 or not (part := wrong[0][1]):
+            return None
+        case = wrong[0][0]
+        # A value that overlaps the label shows a bad cut, not a bad label.
+        if any(start < part[2] and part[1] < end for start, end in case.places):
+            return None
+        profile = self.profile(candidate)
+        is_in_place = not any(profile.features(part)[: len(PLACE_TRAITS) - 2])
+        return case if is_in_place and profile.logit(part) > 0 else None
 
     def _intruders(self, case: Case, part: Part | None) -> float:
         """How much a region holds that is not its group's: other captions, and any text before the values."""
@@ -204,7 +227,11 @@ class Judge:
         if not (part and place):
             return 0.0
         before, after = (
-            [token for token in part[0].tokens_in(*span)[:200] if not token.tag and span[0] <= token.start < token.end <= span[1]]
+            [
+                token
+                for token in part[0].tokens_in(*span)[:200]
+                if not token.tag and span[0] <= token.start < token.end <= span[1]
+            ]
             for span in ((part[1], place[0]), (place[1], part[2]))
         )
         captions = sum(bool(self.site.caption_in(token.text)) for token in after)
@@ -246,7 +273,9 @@ class _Profile:
             features[_AT["longer"]] = max(0.0, math.log((part[2] - part[1]) / (4 * self.longest + 400)))
         features[_AT["claimed"]] = float(self.claims_count and judge.is_claimed(part))
         # The examples are whole runs of text, and this is only a piece of one.
-        features += [float(bool(features[_AT[side]]) and not traits[_AT[side]]) for side in ("whole_start", "whole_end")]
+        features += [
+            float(bool(features[_AT[side]]) and not traits[_AT[side]]) for side in ("whole_start", "whole_end")
+        ]
         # The labelled pages have such a place too, and it was not labelled as this field.
         labelled_places = judge.study.labelled_places
         for name in ("caption", "tags"):

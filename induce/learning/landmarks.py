@@ -187,7 +187,7 @@ def before(site: Site, document: Document, span: Span, floor: int) -> list[Landm
 
 def _in_heading(document: Document, token: Token) -> bool:
     holder = document.dom.around(token.start, token.end)
-    return bool(holder) and any(e.tag in (*HEADINGS, "caption", "legend") for e in islice(holder.lineage(), 2))
+    return holder is not None and any(e.tag in (*HEADINGS, "caption", "legend") for e in islice(holder.lineage(), 2))
 
 
 def after(site: Site, document: Document, span: Span, ceiling: int) -> list[Landmark]:

@@ -8,13 +8,14 @@ from induce.learning.cases import Lesson
 from induce.learning.document import Document
 from induce.learning.examples import Example
 from induce.learning.lists import ListCase, learn_splits
-from induce.learning.placing import group_case, leaves, occurrences
+from induce.learning.placing import group_case, occurrences
 from induce.learning.rules import Emit, Narrow, Rule
 from induce.learning.site import Site
 from induce.learning.steps import Parts
 from induce.learning.structure import Level
 from induce.learning.study import Settings, Study
 from induce.pages import Page
+from induce.patml.records import leaves
 from induce.schema import Field, Schema
 
 
@@ -22,6 +23,7 @@ from induce.schema import Field, Schema
 class Rules:
     tree: tuple[Rule, ...]
     site: Site
+    disputes: dict[str, dict[str, float]]
 
 
 def learn_rules(
@@ -51,13 +53,13 @@ def learn_rules(
         pages = [Lesson(d.whole, one.records[0] if one.records else {}, one.partial) for d, one in labelled]
         inside = Level(study, [page for page in pages if page.fields], parts, ((),)).fields(record.children).rules
         if not inside:
-            return Rules((), site)
+            return Rules((), site, {})
         tree = (Emit(record.name, inside),)
     first = next(example for _, example in labelled if example.records)
     places = [span for _, value in list(leaves(first.records))[:3] for span in occurrences(filled[0].whole, value)[:3]]
     strangers = [d for d in candidates if d not in unlabelled] + [d for d, one in labelled if not one.records]
     gate = kinds.gate(site, filled[0], places, strangers)
-    return Rules((Narrow(gate, tree),) if gate else tree, site)
+    return Rules((Narrow(gate, tree),) if gate else tree, site, study.disputes)
 
 
 def _has_many_records(study: Study, record: Field, lessons: list[Lesson], parts: Parts) -> bool:

@@ -9,16 +9,16 @@ from typing import Any
 
 from induce.learning import edges
 from induce.learning.cases import Case, likeness, varied
-from induce.learning.document import Part, squeeze
+from induce.learning.document import Part, holds, squeeze
 from induce.learning.pieces import Profile
-from induce.learning.placing import Item, lead_path, lead_value, leaves, occurrences, place_items
+from induce.learning.placing import Item, lead_path, lead_value, occurrences, place_items
 from induce.learning.search import Search
 from induce.learning.splitters import splitters
 from induce.learning.steps import Chain, Parts, Step, cost_of
 from induce.learning.study import Study
 from induce.learning.values import skeleton
+from induce.patml.records import leaves
 
-import os; DEBUG=os.environ.get('DL')
 REGIONS_TRIED = 14
 CANDIDATES_JUDGED = 80
 UNLABELLED_ITEMS = 500
@@ -44,6 +44,8 @@ class Split:
     """Pieces of fully labelled lists that hold no item."""
     missed: int
     score: float = 0.0
+    forgotten: ListCase | None = None
+    """The one example whose list seems to have been left unlabelled."""
 
     def profile(self, study: Study) -> Profile:
         some = self.matched[:: len(self.matched) // 40 + 1]
@@ -90,7 +92,7 @@ class _Learner:
             return sum(max((likeness(traits(model), traits(p)) for p in parts), default=0) for parts in places)
 
         distinct = {traits(model)[:6]: model for model in reversed(found)}
-        return sorted(reversed(distinct.values()), key=support, reverse=True)[:3] if len(found) > 1 else found
+        return sorted(distinct.values(), key=support, reverse=True)[:3] if len(found) > 1 else found
 
     def search(self, model: Part) -> Iterator[Split]:
         placed = [
@@ -146,9 +148,11 @@ class _Learner:
 
     def rank(self, splits: list[Split]) -> list[Split]:
         for split in splits:
+            self._forgive(split)
             extra = len(split.extra) / (self.total + len(split.extra))
             cost = cost_of((*split.region, split.splitter))
             split.score = -2 * split.missed / self.total - 0.6 * extra - 0.05 * bool(extra) - 0.025 * cost
+            split.score -= 0.04 * bool(split.forgotten)
         splits.sort(key=lambda split: -split.score)
         distinct: dict[object, tuple[Split, list[Pieces]]] = {}
         for split in splits[: CANDIDATES_JUDGED * 5]:
@@ -163,11 +167,18 @@ class _Learner:
         for split, found, likely in judged:
             right = min(sum(likely), true)
             split.score += (2 * right + 1) / (sum(map(len, found)) + true + 1) - self._slack(split)
-            if DEBUG: split.dbg=(split.missed,len(split.extra),round(sum(likely),1),sum(map(len, found)),round(true,1),round(self._slack(split),3))
-        if DEBUG:
-            print('LIST',self.path,len(splits))
-            for s in sorted((split for split, *_ in judged), key=lambda split: -split.score)[:int(DEBUG)]: print('   ',round(s.score,3),s.dbg,' » '.join(x.expression for x in (*s.region,s.splitter)))
         return sorted((split for split, *_ in judged), key=lambda split: -split.score)
+
+    def _forgive(self, split: Split) -> None:
+        """Pieces that look just like items, all in one example with no list, mean that its list was overlooked."""
+        if not split.extra or split.missed or sum(bool(case.items) for case in self.cases) < 2:
+            return
+        first = split.extra[0]
+        case = next((one for one in self.cases if one.part[0] is first[0] and holds(one.part, first[1:])), None)
+        if case and not case.items and set(split.extra) <= set(split.pieces(self.study, case.part)):
+            profile = split.profile(self.study)
+            if min(map(profile.probability, split.extra)) > 0.96:
+                split.forgotten, split.extra = case, []
 
     def _slack(self, split: Split) -> float:
         """Against pieces that start long before their values or run far past them, since rules inside can leak."""

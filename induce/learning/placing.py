@@ -1,7 +1,6 @@
 """Finding where labelled values stand on their pages, choosing among a value's occurrences by its neighbours."""
 
 from collections import Counter
-from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -9,20 +8,10 @@ from induce.learning.cases import Case, Label, Lesson, Neighbour, likeness
 from induce.learning.document import Part, holds, squeeze
 from induce.learning.study import Study
 from induce.pages import Span
+from induce.patml.records import leaves
 from induce.schema import FieldPath
 
 _VALUES_PLACED = 12
-
-
-def leaves(node: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, str]]:
-    if isinstance(node, dict):
-        for name, child in node.items():
-            yield from leaves(child, (*path, name))
-    elif isinstance(node, list):
-        for child in node:
-            yield from leaves(child, path)
-    elif node is not None:
-        yield path, node
 
 
 def occurrences(part: Part, value: str, limit: int = 60) -> list[Span]:
@@ -123,7 +112,7 @@ def place_items(study: Study, part: Part, items: list[Any], path: FieldPath, mod
         if not leads and model[0] is document and model[1:] in found:
             found = [model[1:]]
         if len(found) > 1:
-            found = [max(found, key=lambda span: likeness(traits, study.traits.of((document, *span))))]
+            found = [max(found, key=lambda span: likeness(traits, study.traits.of((document, span[0], span[1]))))]
         leads += [(span, item) for span in found]
     leads.sort(key=lambda entry: entry[0])
     placed: list[Item] = []

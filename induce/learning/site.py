@@ -91,7 +91,7 @@ class Site:
                 if not token.tag and tag.tag.isalnum():
                     slot = _NUMBER.sub("", document.source[tag.start : tag.end])
                     slots.setdefault(slot, Counter())[caption_key(token.text)] += 1
-        found = set()
+        found: set[str] = set()
         for keys in slots.values():
             common = [count for key, count in keys.items() if self.pages_with[key] > 2 and key not in self.value_keys]
             if len(common) > 2 and sum(common) > 0.85 * keys.total():

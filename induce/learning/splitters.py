@@ -47,7 +47,9 @@ def _from_landmark(document: Document, mark: Landmark, span: tuple[int, int], st
             cost += 0.15
         yield Step(mark.expression, body, closing, cost, f"each {name}{end.words}", mark.family)
     if not (mark.element and mark.element.closed and ends):
-        yield Step(mark.expression, body, f"(?={mark.head}|$)", mark.cost + 0.1, f"from each {name} to the next", mark.family)
+        yield Step(
+            mark.expression, body, f"(?={mark.head}|$)", mark.cost + 0.1, f"from each {name} to the next", mark.family
+        )
     elif mark.cost < 1.2:
         yield Step(mark.expression, body, f"(?={mark.head}|$)", mark.cost + 0.4, f"from each {name} to the next", "dom")
 

@@ -11,12 +11,14 @@ from induce.learning import joins
 from induce.learning.cases import Lesson, varied
 from induce.learning.columns import learn_columns
 from induce.learning.document import Part, squeeze
+from induce.learning.judging import Candidate
 from induce.learning.lists import ListCase, Split, learn_splits, match_items
-from induce.learning.placing import group_case, leaves, neighbours, occurrences, value_case
+from induce.learning.placing import group_case, neighbours, occurrences, value_case
 from induce.learning.rules import Emit, Learned, Narrow, first_of, narrowed, value_rules
 from induce.learning.steps import Chain, Parts
 from induce.learning.study import Study
 from induce.learning.values import Task, learn_value, misses, run_chains, skeleton
+from induce.patml.records import leaves
 from induce.schema import Field, FieldPath, dotted
 
 UNLABELLED_PARTS = 70
@@ -77,20 +79,21 @@ class Level:
             return Learned((), sum(map(len, wanted)))
         chains = ranked[0].chains
         self.study.tails.setdefault(name, []).extend(s for chain in chains for s in chain if s.cost < 1.2 and s.is_cut)
-        missed = misses(self.study, task, chains) + len(wanted) - len(task.cases)
+        missed = misses(self.study, task, ranked[0]) + len(wanted) - len(task.cases)
         return Learned(value_rules(name, chains, repeats), missed)
 
     def groups(self, alike: list[Field]) -> dict[str, Learned]:
         """Find each group's region, then learn one set of rules for the insides of them all."""
         members = tuple({child.name: child for group in alike for child in group.children}.values())
-        regions = {group.name: self._region(group) for group in alike} if len(members) > 1 else {}
+        rules = {group.name: self._region(group) for group in alike} if len(members) > 1 else {}
+        regions = {name: rule.chains for name, rule in rules.items() if rule}
         lessons: dict[str, list[Lesson]] = {}
         unlabelled: list[Part | None] = []
         for name, chains in regions.items():
-            found = [
-                (run_chains(self.study, chains, lesson.part), lesson.fields.get(name, {})) for lesson in self.lessons
-            ]
-            if chains and all(part or not fields for part, fields in found):
+            slip = rule.slip if (rule := rules[name]) else None
+            trusted = [lesson for lesson in self.lessons if not (slip and slip.part == lesson.part)]
+            found = [(run_chains(self.study, chains, lesson.part), lesson.fields.get(name, {})) for lesson in trusted]
+            if all(part or not fields for part, fields in found):
                 lessons[name] = [Lesson(part, fields) for part, fields in found if part]
                 unlabelled += [run_chains(self.study, chains, part) for part in self.unlabelled if part]
         paths = tuple((*path, name) for path in self.paths for name in lessons)
@@ -101,15 +104,15 @@ class Level:
             apart = {group.name: self._flat(group) for group in alike if inside.misses or group.name not in lessons}
         if inside.misses <= sum(apart[name].misses for name in lessons if name in apart) and inside.rules:
             for index, name in enumerate(lessons):
-                rules = first_of(regions[name], (Emit(name, inside.rules),))
-                apart[name] = Learned(rules, 0 if index else inside.misses)
+                tree = first_of(regions[name], (Emit(name, inside.rules),))
+                apart[name] = Learned(tree, 0 if index else inside.misses)
         return {group.name: apart.get(group.name) or self._flat(group) for group in alike}
 
-    def _region(self, group: Field) -> tuple[Chain, ...]:
+    def _region(self, group: Field) -> Candidate | None:
         cases = [group_case(lesson.part, lesson.fields.get(group.name)) for lesson in self.lessons]
         paths = tuple(dotted((*path, group.name)) for path in self.paths)
         ranked = learn_value(self.study, Task([c for c in cases if c], self.unlabelled, None, self.claimed, paths))
-        return ranked[0].chains if ranked else ()
+        return ranked[0] if ranked else None
 
     def _flat(self, group: Field) -> Learned:
         lessons = [replace(lesson, fields=lesson.fields.get(group.name, {})) for lesson in self.lessons]
@@ -194,7 +197,7 @@ class Level:
         for case in cases:
             pairs, rest = match_items(study, case.items, split.pieces(study, case.part))
             matched += pairs
-            (others if case.partial else extra).extend(rest)
+            (others if case.partial or case is split.forgotten else extra).extend(rest)
             missed += sum(1 for _ in leaves(case.items)) - sum(1 for _, item in pairs for _ in leaves(item))
         own_paths = tuple((*path, field.name) for path in self.paths) or ((),)
         if not key and (table := learn_columns(study, field, matched, others, own_paths[0])):
@@ -206,7 +209,9 @@ class Level:
         else:
             inner = Level(study, lessons, tuple(others), self.paths).value(field.name, repeats=True)
             rules = inner.rules  # type: ignore[assignment]
-        firsts = [(piece[0], *span) for piece, item in matched[:20] for span in occurrences(piece, next(leaves(item))[1])[:1]]
+        firsts = [
+            (piece[0], *span) for piece, item in matched[:20] for span in occurrences(piece, next(leaves(item))[1])[:1]
+        ]
         places = {study.traits.of(first)[0] for first in firsts}
         tree = narrowed(split.region, (Narrow(split.splitter, rules, every=True),)) if rules else ()
         return Learned(tree, missed + inner.misses, len(places) > 1)

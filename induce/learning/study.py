@@ -34,6 +34,8 @@ class Study:
     advance: Callable[[str], object] = str
     hints: list[Step] = field(default_factory=list)
     """Steps that cut the values of the current field's namesakes."""
+    disputes: dict[str, dict[str, float]] = field(default_factory=dict)
+    """By page and field, how nearly a rule that reads the page differently was chosen."""
     tails: dict[str, list[Step]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

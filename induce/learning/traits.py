@@ -3,7 +3,7 @@
 import math
 import re
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 
 from induce.learning.document import Document, Part, Token
 from induce.learning.site import Site, caption_key
@@ -16,7 +16,7 @@ MARKUP_TRAITS = ("breaks", "inner_tags", "whole_start", "whole_end", "splits")
 TEXT_TRAITS = ("digits", "letters", "first", "last", "shape", "brackets")
 TRAITS = PLACE_TRAITS + MARKUP_TRAITS + TEXT_TRAITS
 
-_INLINE_STYLE = frozenset("a b big em font i small strong u".split())
+_INLINE_STYLE = frozenset(["a", "b", "big", "em", "font", "i", "small", "strong", "u"])
 _DIGITS = re.compile(r"\d+")
 _PIECES = re.compile(r"\d+|[^\W\d]+|\S")
 _EDGE = re.compile(r"\d+|[^\W\d]+|[^\s\w]")
@@ -41,7 +41,7 @@ def shape(text: str) -> tuple[str, ...]:
 def fingerprint(text: str) -> frozenset[object]:
     """A text's words and the pairs in its shape, for measuring how alike two values are."""
     kinds = ("^", *shape(text), "$")
-    return frozenset((*kinds, *zip(kinds, kinds[1:], strict=False)))
+    return frozenset((*kinds, *pairwise(kinds)))
 
 
 @lru_cache(maxsize=50_000)

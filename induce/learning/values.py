@@ -16,6 +16,7 @@ from induce.learning.traits import shape
 CASES_SEARCHED = 20
 SEEDS = 4
 MAX_ALTERNATIVES = 4
+_CLEAR_LEAD = 0.06
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,9 @@ def run_chains(study: Study, chains: tuple[Chain, ...], part: Part) -> Part | No
     return next((one for one in found if not study.site.is_blank(one)), None)
 
 
-def misses(study: Study, task: Task, chains: tuple[Chain, ...]) -> int:
-    found = (study.site.squeezed(run_chains(study, chains, case.part)) for case in task.cases)
-    return sum(text not in (case.texts or ("",)) for case, text in zip(task.cases, found, strict=True))
+def misses(study: Study, task: Task, rule: Candidate) -> int:
+    cases = [case for case in task.cases if case is not rule.slip]
+    return sum(study.site.squeezed(run_chains(study, rule.chains, c.part)) not in (c.texts or ("",)) for c in cases)
 
 
 def learn_value(study: Study, task: Task) -> list[Candidate]:
@@ -65,6 +66,7 @@ def learn_value(study: Study, task: Task) -> list[Candidate]:
         if not ranked:
             break
         judge = learner.judge
+        ranked[0].slip = judge.slip(ranked[0])
         wrong = [c for c in task.cases if not judge.is_right(c, run_chains(study, ranked[0].chains, c.part))]
         if best is None or len(wrong) < best[0]:
             best = len(wrong), ranked
@@ -72,7 +74,19 @@ def learn_value(study: Study, task: Task) -> list[Candidate]:
         if not unseen:
             break
         sample += varied(unseen, kind, 8)
+    if best:
+        _note_disputes(study, task, best[1])
     return best[1] if best else []
+
+
+def _note_disputes(study: Study, task: Task, ranked: list[Candidate]) -> None:
+    name = " or ".join(task.paths[:2])
+    reading = study.site.squeezed if task.name else bool
+    for rival in ranked[1:10]:
+        closeness = 1 - (ranked[0].score - rival.score) / _CLEAR_LEAD
+        for part, one, other in zip(task.unlabelled, ranked[0].unlabelled, rival.unlabelled, strict=True):
+            if part and closeness > 0 and reading(one) != reading(other):
+                study.disputes.setdefault(part[0].name, {}).setdefault(name, closeness)
 
 
 class _Learner:
@@ -100,9 +114,6 @@ class _Learner:
         if ranked and self.task.name:
             fitting = [one for one in ranked if one.features[1:3] >= ranked[0].features[1:3]][:30]
             ranked = self.judge.rank([*ranked, *(ranked[0].otherwise(other) for other in fitting[1:])])
-        if (D:=__import__('os').environ.get('DV')) and any(D in p for p in self.task.paths):
-            print('VALUE',self.task.paths,self.task.name,len(ranked),len(self.cases))
-            for c in ranked[:10]: print('   ',round(c.score,3),[round(f,2) for f in c.features],sum(map(bool,c.unlabelled)),' || '.join(' » '.join(s.expression for s in ch) for ch in c.chains))
         if ranked and self.study.settings.observe:
             self.study.settings.observe(self.task, self.judge, ranked)
         return ranked
@@ -136,7 +147,7 @@ class _Learner:
         """Climb from the best rules by putting a guard before them or a finishing step after."""
         done: set[tuple[Chain, ...]] = set()
         for width in (3, 1, 1):
-            variants = []
+            variants: list[Candidate] = []
             for candidate in ranked[:width]:
                 if candidate.chains not in done:
                     done.add(candidate.chains)

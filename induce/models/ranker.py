@@ -13,6 +13,6 @@ class Ranker:
     """A linear score for a whole rule."""
 
     @classmethod
-    def load(cls, name: str = __import__("os").environ.get("RK","fixed")) -> "Ranker":
+    def load(cls, name: str = "trained") -> "Ranker":
         weights = json.loads((files("induce.models") / f"{name}.json").read_text("utf-8"))
         return cls(weights["part"], weights["rule"])

@@ -75,7 +75,9 @@ class Dom:
                 continue
             inner_start, closing = location.start_tag.end_offset, location.end_tag
             inner_end, end = (closing.start_offset, closing.end_offset) if closing else (inner_start, inner_start)
-            by_node[node] = by_start[start] = Element(node.tag, start, inner_start, inner_end, end, bool(closing), node.attr('class') or '', parent)
+            by_node[node] = by_start[start] = Element(
+                node.tag, start, inner_start, inner_end, end, bool(closing), node.attr("class") or "", parent
+            )
         self.starts = sorted(by_start)
         self.elements = [by_start[start] for start in self.starts]
         self._end_unclosed()

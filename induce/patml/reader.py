@@ -29,7 +29,7 @@ def validate(root: etree._Element, name: str) -> None:
     try:
         _format().assertValid(root)
     except etree.DocumentInvalid as error:
-        first = error.error_log[0]  # type: ignore[index]
+        first = error.error_log[0]
         raise WrapperError(f"{name}, line {first.line}: {first.message} See docs/patml.md.") from None
     for element in root.iter("pattern", "data", "choice"):
         if sum(1 for _ in element.iterancestors()) > MAX_NESTING:
@@ -73,7 +73,7 @@ def _read_node(element: etree._Element, comments: tuple[str, ...]) -> Node:
         return Pattern(expressions, children, first=element.get("take") == "first", **common)
     if element.tag == "choice":
         return Choice(children, **common)
-    flags = {
+    flags: dict[str, Any] = {
         name: value.strip() in ("true", "1")
         for name in ("repeats", "attribute", "required")
         if (value := element.get(name)) is not None

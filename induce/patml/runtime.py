@@ -9,9 +9,8 @@ from induce.pages import Page, Span
 from induce.pages.text import attribute_text, visible_span, visible_text
 from induce.patml.dialect import compile_expression
 from induce.patml.nodes import Choice, Data, Node, Pattern, Regex, fields_in
+from induce.patml.records import Record, map_values
 from induce.schema import Field
-
-Record = dict[str, Any]
 
 TIMEOUT_SECONDS = 1.0
 
@@ -210,12 +209,3 @@ def _complete(items: list[Any], group: Field, run: _Run) -> list[Any]:
 
 def _span(value: Any) -> list[int]:
     return list(value.span)
-
-
-def map_values(node: Any, change: Callable[[Any], Any]) -> Any:
-    """A copy of records with each value changed."""
-    if isinstance(node, dict):
-        return {name: map_values(child, change) for name, child in node.items()}
-    if isinstance(node, list):
-        return [map_values(child, change) for child in node]
-    return change(node)

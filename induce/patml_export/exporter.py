@@ -57,7 +57,8 @@ class _Exporter:
         words = rule.step.words
         is_value = any(isinstance(child, Emit) and not child.children for child in rule.children)
         filled = [part for part in found if not self.site.is_blank(part)] if is_value else found
-        text = f"{words[0].upper()}{words[1:]}. Found on {len({part[0] for part in filled})} of {len(self.site.documents)} pages"
+        pages = len({part[0] for part in filled})
+        text = f"{words[0].upper()}{words[1:]}. Found on {pages} of {len(self.site.documents)} pages"
         samples = (self.site.text((document, start, min(end, start + 3000))) for document, start, end in filled)
         sample = "" if rule.step.body == ".*" else next(filter(None, samples), "")
         if len(sample) > _SAMPLE_LENGTH:

@@ -1,0 +1,26 @@
+VENV ?= .venv
+PYTHON ?= python3
+BIN = $(VENV)/bin
+
+.PHONY: demo test lint
+
+demo: $(VENV)/base
+	$(BIN)/induce demo
+
+test: $(VENV)/all lint
+	$(BIN)/pytest
+
+lint: $(VENV)/all
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(VENV)/base: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/all: $(VENV)/base
+	$(BIN)/pip install --quiet --editable ".[dev,label]"
+	touch $@

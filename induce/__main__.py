@@ -1,0 +1,3 @@
+from induce.cli import main
+
+main()

@@ -1,0 +1,31 @@
+"""The `induce` command: thin verbs over the library. Each imports what it needs only when it runs."""
+
+import os
+import sys
+
+import typer
+
+from induce.cli import demo, evaluate, extract, label, learn, suggest
+from induce.cli.terminal import BAD_INPUT, say
+from induce.errors import InduceError
+
+app = typer.Typer(
+    help="Learn a readable web scraper from a few labelled pages. Start with: induce demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (demo.demo, label.label, suggest.suggest, learn.learn, extract.extract, evaluate.evaluate):
+    app.command()(command)
+
+
+def main() -> None:
+    # Output is UTF-8 whatever the terminal's settings, and a file name that is not stays readable.
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="induce")
+    except InduceError as error:
+        say(f"Error: {error}", "red")
+        sys.exit(BAD_INPUT)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,48 @@
+from pathlib import Path
+from statistics import mean
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from induce.cli.terminal import Terminal, console, plain, shorten, show_table
+
+if TYPE_CHECKING:
+    from induce.evaluation import Score
+
+
+def evaluate(
+    sites: Annotated[list[Path], Argument(help="Sites (pages/ and truth.jsonl), or folders of them.")],
+    examples: Annotated[int, Option(min=1, help="Pages to label on each site.")] = 3,
+    random: Annotated[int | None, Option(metavar="SEED", help="Draw the pages to label at random.")] = None,
+    partial: Annotated[bool, Option("--partial", help="Label only a few records of each list.")] = False,
+    guided: Annotated[bool, Option("--guided", help="Let `suggest` choose each page to label.")] = False,
+    errors: Annotated[int, Option(min=0, help="Wrong values to show for each field.")] = 3,
+) -> None:
+    """Learn from a few pages of each site, and score on the others.
+
+    Example: induce evaluate sites/ --examples 3
+    """
+    from induce import evaluation
+
+    with Terminal() as terminal:
+        scores = evaluation.evaluate(
+            sites, examples=examples, seed=random, partial=partial, guided=guided, reporter=terminal
+        )
+    show_scores(scores, errors)
+    terminal.exit_if_troubled()
+
+
+def show_scores(scores: "list[Score]", errors: int) -> None:
+    out = console(data=True)
+    for score in scores:
+        out.print(plain(f"{score.site}: value F1 {score.value_f1:.3f}, learned in {score.seconds:.1f} s"), style="bold")
+        tallies = [*score.fields.items(), ("whole records", score.records)]
+        rows = [(name, f"{t.precision:.3f}", f"{t.recall:.3f}", f"{t.f1:.3f}", t.true) for name, t in tallies]
+        show_table(("field", "precision", "recall", "F1", "true"), rows, data=True)
+        for name in score.fields:
+            for mistake in [mistake for mistake in score.mistakes if mistake.field == name][:errors]:
+                wrong, missed = ([shorten(value, 80) for value in some[:3]] for some in mistake[2:])
+                out.print(plain(f"  {mistake.page} {name}: found {wrong}, expected {missed}"), soft_wrap=True)
+        out.print()
+    values, records = mean(score.value_f1 for score in scores), mean(score.record_f1 for score in scores)
+    out.print(f"Mean over sites ({len(scores)}): value F1 {values:.3f}, record F1 {records:.3f}")

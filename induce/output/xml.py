@@ -1,0 +1,56 @@
+"""XML: a <page> for each page, holding records that are each valid against the schema."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from lxml import etree
+
+from induce.patml import Extraction, Record
+from induce.patml.writer import NOT_XML
+from induce.schema import Field
+
+
+def xml_lines(extractions: Iterable[Extraction], record: Field) -> Iterator[str]:
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n<records>\n'
+    for extraction in extractions:
+        page = etree.Element("page", name=NOT_XML.sub("", extraction.page))
+        for index, values in enumerate(extraction.records):
+            spans = extraction.spans[index] if extraction.spans else None
+            if record.children:
+                _add(page, record, values, spans)
+            else:
+                _add(page, record, values[record.name], spans and spans[record.name])
+        etree.indent(page, level=1)
+        yield f"  {etree.tostring(page, encoding='unicode')}\n"
+    yield "</records>\n"
+
+
+def _add(parent: etree._Element, field: Field, content: Record | str, spans: Any) -> None:
+    element = etree.SubElement(parent, element_name(field.name))
+    if isinstance(content, str):
+        element.text = NOT_XML.sub("", content)
+        if spans:
+            element.attrib.update({"start": str(spans[0]), "end": str(spans[1])})
+        return
+    for member in field.children:
+        if member.name in content:
+            values, places = content[member.name], spans and spans.get(member.name)
+            for index, value in enumerate(values if member.repeats else [values]):
+                _add(element, member, value, places[index] if places and member.repeats else places)
+
+
+@lru_cache(maxsize=4096)
+def element_name(name: str) -> str:
+    """Inferred fields are named by people, who use spaces and marks that XML does not allow."""
+    legal = "".join(letter if _is_name(f"a{letter}") else "_" for letter in re.sub(r"[{}:]", "_", name))
+    return legal if _is_name(legal) else f"_{legal}"
+
+
+def _is_name(name: str) -> bool:
+    try:
+        etree.QName(name)
+    except ValueError:
+        return False
+    return True

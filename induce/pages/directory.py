@@ -1,0 +1,48 @@
+"""Looking a page up by a name that someone typed, or that another program gave it."""
+
+import difflib
+from collections.abc import Iterable
+from functools import cached_property
+from urllib.parse import unquote
+
+from induce.errors import PageError
+from induce.pages.page import Page
+from induce.pages.sources import PageSource
+
+
+def _base_name(name: str) -> str:
+    return unquote(name).replace("\\", "/").rpartition("/")[2].casefold()
+
+
+class Directory:
+    def __init__(self, sources: Iterable[PageSource]) -> None:
+        self.sources = {source.name: source for source in sources}
+
+    @cached_property
+    def _by_base_name(self) -> dict[str, list[PageSource]]:
+        found: dict[str, list[PageSource]] = {}
+        for name, source in self.sources.items():
+            found.setdefault(_base_name(name), []).append(source)
+        return found
+
+    def matches(self, name: str) -> list[PageSource]:
+        """The pages that a name may mean, whatever its letter case and the folders before it."""
+        if name in self.sources:
+            return [self.sources[name]]
+        found = self._by_base_name.get(_base_name(name), [])
+        path = "/" + name.replace("\\", "/")
+        return [one for one in found if path.endswith("/" + one.name) or one.name.endswith(path)] or found
+
+    def load(self, name: str) -> Page:
+        found = self.matches(name)
+        if len(found) == 1:
+            return found[0].load()
+        near = [source.name for source in found] or difflib.get_close_matches(name, list(self.sources)[:5000], 1)
+        hint = f"Did you mean {' or '.join(near[:3])}?" if near else "Give the folder that holds it."
+        raise PageError(f"'{name}' is not one of the pages. {hint}")
+
+    def sample(self, count: int, without: Iterable[str] = ()) -> list[PageSource]:
+        """At most `count` pages, spread evenly, since neighbours in a listing tend to be alike."""
+        excluded = set(without)
+        rest = [source for name, source in self.sources.items() if name not in excluded]
+        return rest if len(rest) <= count else [rest[index * len(rest) // count] for index in range(count)]

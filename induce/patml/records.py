@@ -1,0 +1,46 @@
+"""Records are plain data: text, lists and dictionaries."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from induce.schema import FieldPath, dotted
+
+Record = dict[str, Any]
+
+
+def leaves(node: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, str]]:
+    """Every value, in order, with the path of its field."""
+    if isinstance(node, dict):
+        for name, child in node.items():
+            yield from leaves(child, (*path, name))
+    elif isinstance(node, list):
+        for child in node:
+            yield from leaves(child, path)
+    elif node is not None:
+        yield path, node
+
+
+def by_field(node: Any) -> dict[str, list[str]]:
+    """The values under each dotted field name."""
+    fields: dict[str, list[str]] = {}
+    for path, value in leaves(node):
+        fields.setdefault(dotted(path), []).append(value)
+    return fields
+
+
+def map_values(node: Any, change: Callable[[Any], Any]) -> Any:
+    """A copy of records with each value changed."""
+    if isinstance(node, dict):
+        return {name: map_values(child, change) for name, child in node.items()}
+    if isinstance(node, list):
+        return [map_values(child, change) for child in node]
+    return change(node)
+
+
+def select(node: Any, keep: Callable[[FieldPath, str], object], path: FieldPath = ()) -> Any:
+    """A copy of records with only some values, and without the groups and lists that are left empty."""
+    if isinstance(node, dict):
+        return {name: kept for name, child in node.items() if (kept := select(child, keep, (*path, name)))}
+    if isinstance(node, list):
+        return [kept for child in node if (kept := select(child, keep, path))]
+    return node if keep(path, node) else None

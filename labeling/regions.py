@@ -1,0 +1,125 @@
+"""The regions of one annotation, placed in the page's source."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from induce.errors import ExampleError
+from induce.learning.document import Document, squeeze
+from induce.pages import Page, Span
+from induce.pages.text import attribute_text, visible_text
+from labeling.offsets import Offsets
+
+Result = dict[str, Any]
+
+_LABEL_KEYS = ("hypertextlabels", "labels")
+
+
+@dataclass(frozen=True)
+class Region:
+    id: str
+    label: str
+    span: Span
+    parent: str | None = None
+
+
+@dataclass
+class Annotation:
+    document: Document
+    regions: list[Region]
+    relations: list[tuple[str, str]]
+    partial: bool
+    origin: str
+
+    def text(self, region: Region) -> str:
+        read = attribute_text if self.document.in_tag(*region.span) else visible_text
+        return read(self.document.source[slice(*region.span)])
+
+
+def read_annotation(results: list[Result], page: Page, readings: list[Offsets], origin: str) -> Annotation:
+    """`readings` are the ways in which the editor may have counted. The regions' texts show which it was."""
+    document = Document(page)
+    values = [(result, result.get("value") or {}) for result in results]
+    marked = [(result, value) for result, value in values if any(value.get(key) for key in _LABEL_KEYS)]
+    offsets = max(readings, key=lambda one: sum(_agrees(document, one, value) for _, value in marked))
+    regions = []
+    for number, (result, value) in enumerate(marked):
+        labels = [str(label) for key in _LABEL_KEYS for label in value.get(key) or ()]
+        span = _span(offsets, value)
+        if not _agrees(document, offsets, value) and not _is_placed_as_stated(offsets, value):
+            span = _nearest_occurrence(document, span, value, f"{origin}: the region '{labels[0]}'")
+        if span:
+            whole = _whole_words(page.source, span)
+            regions += [Region(str(result.get("id", number)), label, whole, result.get("parentID")) for label in labels]
+    relations = [(str(result["from_id"]), str(result["to_id"])) for result in results if "from_id" in result]
+    choices = " ".join(str(choice) for _, value in values for choice in value.get("choices", ()))
+    partial = bool(re.search(r"some records|partial", choices, re.IGNORECASE))
+    return Annotation(document, sorted(regions, key=lambda r: (r.span[0], -r.span[1])), relations, partial, origin)
+
+
+def _span(offsets: Offsets, value: Result) -> Span | None:
+    counted = value.get("globalOffsets")
+    return offsets.to_source(int(counted["start"]), int(counted["end"])) if counted else None
+
+
+def _selected(value: Result) -> str:
+    """The editor writes a line break as a backslash and an n."""
+    return " ".join(str(value.get("text") or "").replace("\\n", " ").split())
+
+
+def _is_placed_as_stated(offsets: Offsets, value: Result) -> bool:
+    """The editor garbles the text of predictions on some pages, so the offset in the node has the last word."""
+    counted = value.get("globalOffsets")
+    return bool(counted and _span(offsets, value) and offsets.within_node(counted["start"]) == value["startOffset"])
+
+
+def _agrees(document: Document, offsets: Offsets, value: Result) -> bool:
+    """Whether a span reads as the region's text, which has the case that CSS gives and lacks what CSS hides."""
+    span = _span(offsets, value)
+    selected = squeeze(_selected(value)).casefold()
+    if not selected or not span:
+        return not selected
+    if document.in_tag(*span):
+        return True
+    written = squeeze(visible_text(document.source[slice(*span)]).replace("\\n", "")).casefold()
+    letters = iter(written)
+    return (written[:1], written[-1:]) == (selected[0], selected[-1]) and all(one in letters for one in selected)
+
+
+def _nearest_occurrence(document: Document, guess: Span | None, value: Result, what: str) -> Span:
+    text = _selected(value)
+    spellings = re.findall(r"\s*".join(map(re.escape, text.split())), visible_text(document.source), re.IGNORECASE)
+    found = [span for one in dict.fromkeys([text, *spellings]) for span in document.find(one, *document.whole[1:], 500)]
+    if not found:
+        raise ExampleError(f"{what} reads {text!r}, which is not on {document.name}. Label that page again.")
+    return min(found, key=lambda span: abs(span[0] - (guess[0] if guess else 0)))
+
+
+def _whole_words(source: str, span: Span) -> Span:
+    """Mend a slip of the mouse: a word that is mostly selected is taken whole, and one barely touched is left."""
+    start, end = span
+    first, last = _word_across(source, start), _word_across(source, end)
+    if first:
+        start = first[0] if start - first[0] <= first[1] - start or end <= first[1] else first[1]
+    if last:
+        end = last[1] if last[1] - end <= end - last[0] or start >= last[0] else last[0]
+    text = source[start:end]
+    return (start + len(text) - len(text.lstrip()), start + len(text.rstrip())) if text.strip() else span
+
+
+def _word_across(source: str, offset: int) -> Span | None:
+    """Scripts with no letter case often have no spaces either, so a cut inside their runs is taken as meant."""
+    pair = source[max(0, offset - 1) : offset + 1]
+    is_alike = str.isdigit if pair.isdigit() else _is_cased
+    if len(pair) < 2 or not all(map(is_alike, pair)) or (pair[0].islower() and pair[1].isupper()):
+        return None
+    start, end = offset, offset
+    while start and is_alike(source[start - 1]):
+        start -= 1
+    while end < len(source) and is_alike(source[end]):
+        end += 1
+    return start, end
+
+
+def _is_cased(letter: str) -> bool:
+    return letter.islower() or letter.isupper()

@@ -1,0 +1,63 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import induce
+
+ROOT = Path(__file__).parent.parent
+DEMO = ROOT / "data"
+FIXTURES = ROOT / "tests" / "fixtures"
+
+
+def read_lines(text):
+    return {line["page"]: line["records"] for line in map(json.loads, text.splitlines())}
+
+
+TRUTH = read_lines((DEMO / "truth.jsonl").read_text("utf-8"))
+LABELLED = [task["data"]["name"] for task in json.loads((DEMO / "labels.json").read_text("utf-8"))]
+
+
+def run(*words, **options):
+    command = [sys.executable, "-m", "induce", *map(str, words)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def records_of(wrapper, pages):
+    return {found.page: found.records for found in induce.extract(wrapper, pages)}
+
+
+def demo_examples(names=LABELLED):
+    return json.loads(json.dumps([{"page": name, "records": TRUTH[name]} for name in names]))
+
+
+def patml(body):
+    return induce.Wrapper.parse(f'<patml version="1">{body}</patml>', "test.patml")
+
+
+def pattern(expression, children="", take="first"):
+    return f'<pattern take="{take}"><regex><![CDATA[{expression}]]></regex>{children}</pattern>'
+
+
+def data(name, children="", attributes=""):
+    return f'<data name="{name}" {attributes}>{children}</data>'
+
+
+def needs_program(name):
+    return pytest.mark.skipif(not shutil.which(name), reason=f"{name} is not installed")
+
+
+@pytest.fixture(scope="session")
+def demo_wrapper():
+    return induce.learn(DEMO / "pages", DEMO / "labels.json", schema="genealogy")
+
+
+@pytest.fixture
+def wrapper_file(demo_wrapper, tmp_path):
+    demo_wrapper.save(tmp_path / "site.patml")
+    return tmp_path / "site.patml"
