@@ -2,10 +2,11 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import TimeoutError as BrowserTimeout
 
 from labeling.server import Server
 
@@ -55,11 +56,14 @@ class Editor:
         """Open a task. On a first visit to a project the editor may leave predictions out, so it gets three tries."""
         for _ in range(3):
             self.page.goto(link)
-            self.page.frame_locator("iframe.lsf-richtext__iframe").locator("body *").first.wait_for(state="attached")
-            for _ in range(20):
-                self.page.wait_for_timeout(150)
-                if not regions or self.highlights():
-                    return
+            shown = self.page.frame_locator("iframe.lsf-richtext__iframe").locator(
+                ".htx-highlight" if regions else "body *"
+            )
+            with suppress(BrowserTimeout):
+                shown.first.wait_for(state="attached", timeout=20_000)
+                self.page.wait_for_timeout(300)
+                return
+        raise TimeoutError(f"{link} does not open")
 
     @property
     def frame(self) -> Any:
@@ -88,6 +92,10 @@ class Editor:
         self.page.mouse.down()
         self.page.mouse.move(box["x"] + right, box["y"] + bottom, steps=4)
         self.page.mouse.up()
+
+    def delete(self, region: str) -> None:
+        self.frame.locator(f"[class*='htx-highlight-{region}-']").first.click()
+        self.page.keyboard.press("Backspace")
 
     def submit(self) -> Any:
         """Submit the annotation, and return it as the server stored it."""

@@ -48,6 +48,7 @@ def round_trip(site: LabelledSite, name: str, project: Project, editor: Editor) 
             same += 1
         else:
             print(f"{site.name}/{name}: {value!r} at {span} was shown as {shown.get(key)!r}, back at {back.get(key)}")
+    print(f"{site.name}/{name}: {same} of {len(spans)}", flush=True)
     return same, len(spans)
 
 

@@ -27,7 +27,7 @@ def to_results(found: Extraction, schema: Schema, offsets: Offsets) -> list[Resu
     results: list[Result] = []
 
     def add(group: Field, path: FieldPath, content: Record, spans: Record, lead: list[str] | None) -> None:
-        for member in (member for member in group.children if member.name in content):
+        for member in (member for name in content for member in group.children if member.name == name):
             items, places = (one[member.name] if member.repeats else [one[member.name]] for one in (content, spans))
             inner = (*path, member.name)
             for item, place in zip(items, places, strict=True):

@@ -41,11 +41,14 @@ def wait_for(log, expression, count=1):
 
 
 def label_page(editor, name, predicted):
-    """Add what the predictions lack. They must hold nothing wrong."""
+    """Delete the predictions that are wrong, and add what they lack."""
     page = Page.from_bytes(name, (PAGES / name).read_bytes())
     wanted = true_spans(Document(page), TRUTH[name])
-    for (path, _), start, end in predicted:
-        wanted.remove((path, (start, end)))
+    for number, ((path, _), start, end) in enumerate(predicted):
+        if (path, (start, end)) in wanted:
+            wanted.remove((path, (start, end)))
+        else:
+            editor.delete(f"r{number}")
     for path, span in wanted:
         drag_over(editor, page.source, dotted(path), span)
     editor.submit()

@@ -16,12 +16,17 @@ from induce.pages.text import MARKUP, attribute_text, characters
 COMMENT = "!"
 MAX_OCCURRENCES = 60
 
+_WIDE = re.compile(r"[^\x00-\xff]")
 _CLASS = re.compile(r"""\sclass\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*))""", re.IGNORECASE)
 
 
 def squeeze(text: str) -> str:
     """The form in which values are compared: people do not type white space or accents as pages do."""
     return unicodedata.normalize("NFD", "".join(text.split()))
+
+
+def _stand_in(character: str) -> str:
+    return "\xa0" if character.isspace() else "0" if character.isdecimal() else "ª" if character.isalnum() else "\x7f"
 
 
 class Token(NamedTuple):
@@ -43,6 +48,11 @@ class Document:
     @property
     def whole(self) -> "Part":
         return self, 0, len(self.source)
+
+    @cached_property
+    def latin1(self) -> bytes:
+        """The source, with each character beyond Latin-1 replaced by one that expressions class alike."""
+        return _WIDE.sub(lambda wide: _stand_in(wide[0]), self.source).encode("latin-1")
 
     @cached_property
     def dom(self) -> Dom:

@@ -3,18 +3,15 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from typing import Any
-
-import pcre2
+from functools import cached_property
 
 from induce.learning.document import Part
+from induce.pages import Span
+from induce.patml import pcre
+from induce.patml.searching import searcher
 
 REST = "(.*)"
 UP_TO = "(.*?)"
-
-# `re` costs less for each call and PCRE2 for each character. Only PCRE2 gives up on a slow search.
-_SHORT = 1500
 
 
 @dataclass(frozen=True)
@@ -55,29 +52,30 @@ def any_of(expressions: Iterable[str]) -> str:
     return distinct[0] if len(distinct) == 1 else f"(?:{'|'.join(distinct)})"
 
 
-@lru_cache(maxsize=20_000)
-def _compiled(expression: str, short: bool) -> Any:
-    if short:
-        return re.compile(expression, re.IGNORECASE | re.DOTALL)
-    return pcre2.compile(expression, pcre2.IGNORECASE | pcre2.DOTALL)
-
-
 class Matcher(dict[Part | None, Part | None]):
-    """Maps a part to its first match, as the runtime would, and remembers the answer."""
+    """Maps a part to its first match, as the runtime would, and remembers the answer.
+
+    It searches a copy of the page with one byte for each character, in which offsets cost nothing to convert.
+    """
 
     def __init__(self, expression: str) -> None:
         super().__init__({None: None})
         self.expression = expression
         self.group = 1 if re.search(r"(?<!\\)\((?!\?)", expression) else 0
         self.splits: dict[Part, tuple[Part, ...]] = {}
+        self.compiled = pcre.Compiled(expression, utf8=False) if max(expression) <= "\xff" else None
 
     def __missing__(self, part: Part) -> Part | None:
         document, start, end = part
+        if self.compiled is None:
+            found = self[part] = next(iter(self._slowly(part, True)), None)
+            return found
+        subject = document.latin1[start:end]
         try:
-            match = _compiled(self.expression, end - start < _SHORT).search(document.source[start:end])
-        except pcre2.LibraryError:
+            match = self.compiled.first(subject)
+        except pcre.Error:
             match = None
-        first, last = match.span(self.group) if match else (0, 0)
+        first, last = pcre.group_span(match, subject, self.group) if match else (0, 0)
         found = self[part] = (document, start + first, start + last) if first < last else None
         return found
 
@@ -86,9 +84,23 @@ class Matcher(dict[Part | None, Part | None]):
         if part is None:
             return ()
         if part not in self.splits:
-            document, start, end = part
-            # PCRE2 counts a match's offsets from the start of the text, which is quadratic over many matches.
-            matches = _compiled(self.expression, True).finditer(document.source[start:end]) if self[part] else ()
-            spans = (match.span(self.group) for match in matches)
-            self.splits[part] = tuple((document, start + first, start + last) for first, last in spans if first < last)
+            self.splits[part] = self._quickly(part, self.compiled) if self.compiled else self._slowly(part, False)
         return self.splits[part]
+
+    def _quickly(self, part: Part, compiled: pcre.Compiled) -> tuple[Part, ...]:
+        subject = part[0].latin1[part[1] : part[2]]
+        try:
+            return _within(part, [pcre.group_span(match, subject, self.group) for match in compiled.every(subject)])
+        except pcre.Error:
+            return ()
+
+    def _slowly(self, part: Part, first: bool) -> tuple[Part, ...]:
+        try:
+            return _within(part, searcher(self.expression).spans(part[0].source[part[1] : part[2]], first))
+        except TimeoutError:
+            return ()
+
+
+def _within(part: Part, spans: list[Span]) -> tuple[Part, ...]:
+    document, start, _ = part
+    return tuple([(document, start + first, start + last) for first, last in spans if first < last])

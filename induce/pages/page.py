@@ -1,6 +1,7 @@
 """One page, decoded as a browser would decode it."""
 
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass, field
 
 from turbohtml.detect import detect
@@ -21,14 +22,18 @@ class Page:
 
     name: str
     source: str = field(repr=False)
+    utf8: bytes | None = field(default=None, repr=False, compare=False, kw_only=True)
+    """The source as valid UTF-8, where it came so, which saves the runtime from encoding it again."""
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes) -> "Page":
         """Decode by byte-order mark, <meta charset> or content. Raises PageError if it is empty or binary."""
-        source = data.decode(detect(data).codec or "utf-8", "replace").removeprefix("\ufeff")
+        codec = detect(data).codec or "utf-8"
+        source = data.decode(codec, "replace").removeprefix("\ufeff")
         if not source or source.isspace():
             raise PageError(f"{name}: is empty. Save the page again or remove it.")
         head = source[:_SNIFFED]
         if head.startswith("%PDF-") or len(_CONTROL.findall(head)) * 50 > len(head):
             raise PageError(f"{name}: is a binary file, not HTML. Remove it from the pages.")
-        return cls(name, source)
+        is_utf8 = "utf-8" in codec and "\ufffd" not in source and not data.startswith(BOM_UTF8 * 2)
+        return cls(name, source, utf8=data.removeprefix(BOM_UTF8) if is_utf8 else None)

@@ -1,6 +1,7 @@
 """PatML's regular expressions: the Perl-style syntax that the `regex` and `pcre2` engines run alike."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 import pcre2
@@ -62,6 +63,15 @@ def _check_syntax(text: str) -> None:
         if last > MAX_REPEAT:
             raise ValueError(f"it repeats a part more often than the limit of {MAX_REPEAT} times")
         at = token.end()
+
+
+def top_level_tokens(text: str) -> Iterator[tuple[int, str]]:
+    """The tokens of a valid expression that stand in no group, with their positions. A group gives its opening."""
+    depth = 0
+    for token in _TOKEN.finditer(text):
+        if not depth:
+            yield token.start(), token[0]
+        depth += token[0].startswith("(") - (token[0] == ")")
 
 
 def escape(text: str) -> str:

@@ -1,5 +1,6 @@
 """Records are plain data: text, lists and dictionaries."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -44,3 +45,26 @@ def select(node: Any, keep: Callable[[FieldPath, str], object], path: FieldPath 
     if isinstance(node, list):
         return [kept for child in node if (kept := select(child, keep, path))]
     return node if keep(path, node) else None
+
+
+def merge(into: Record, more: Record) -> None:
+    """Groups merge, lists lengthen, and a single value keeps the first that was found."""
+    for name, value in more.items():
+        if name not in into:
+            into[name] = value
+        elif isinstance(value, dict):
+            merge(into[name], value)
+        elif isinstance(value, list):
+            into[name] += value
+
+
+def join(items: list[Record], more: list[Record], key: str) -> None:
+    """Merge each of more items into the first unpaired one that has its key, or else add it."""
+    unpaired: dict[str | None, deque[Record]] = {}
+    for item in items:
+        unpaired.setdefault(item.get(key), deque()).append(item)
+    for item in more:
+        if partners := unpaired.get(item.get(key)):
+            merge(partners.popleft(), item)
+        else:
+            items.append(item)

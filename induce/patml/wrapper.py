@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from lxml import etree
 
@@ -80,15 +81,15 @@ class Wrapper:
         """Extract the records of one page, given as a Page, as HTML or as the bytes of a file."""
         if not isinstance(page, Page):
             page = Page("page", page) if isinstance(page, str) else Page.from_bytes("page", page)
-        return (self._locating_program if spans else self._program).run(page)
+        return self.program.run(page, spans)
 
     @cached_property
-    def _program(self) -> Program:
-        return Program(self.nodes, self.schema.record, self.name, spans=False)
+    def program(self) -> Program:
+        return Program(self.nodes, self.schema.record, self.name)
 
-    @cached_property
-    def _locating_program(self) -> Program:
-        return Program(self.nodes, self.schema.record, self.name, spans=True)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Compiled code cannot be sent to another process, so it is compiled again there."""
+        return Wrapper, (self.nodes, self.schema_name, self.comments, self.closing_comments, self.checksum, self.name)
 
 
 def checksum_of(text: str) -> str:
