@@ -37,6 +37,7 @@ def round_trip(site: LabelledSite, name: str, project: Project, editor: Editor) 
     task = project.add_task({"name": name, "html": html})
     counted = {f"r{index}": offsets.to_global(span) for index, span in enumerate(spans)}
     project.predict(task, [region(key, "name", place) for key, place in counted.items() if place])
+    print(f"{site.name}/{name}", end=": ", flush=True)
     editor.open(project.link(task), len(spans))
     shown = editor.highlighted_regions()
     results = editor.submit()["result"]
@@ -47,8 +48,8 @@ def round_trip(site: LabelledSite, name: str, project: Project, editor: Editor) 
         if back.get(key) == span and squeeze(shown.get(key, "")) == squeeze(value):
             same += 1
         else:
-            print(f"{site.name}/{name}: {value!r} at {span} was shown as {shown.get(key)!r}, back at {back.get(key)}")
-    print(f"{site.name}/{name}: {same} of {len(spans)}", flush=True)
+            print(f"{value!r} at {span} was shown as {shown.get(key)!r}, back at {back.get(key)}")
+    print(f"{same} of {len(spans)}", flush=True)
     return same, len(spans)
 
 

@@ -17,6 +17,7 @@ from induce.schema import Field, FieldPath, dotted
 
 Headers = tuple[str, ...]
 
+_TAGS = r"[^>]*>(?:\s|<[^/][^>]*>)*+"
 _ROWS = Step(r"<tr\b[^>]*>", UP_TO, "</tr>", 1, "each <tr>", "dom")
 
 
@@ -79,12 +80,12 @@ def _positions(headers: Headers, columns: dict[FieldPath, str]) -> tuple[int, ..
 def _guards(headers: Headers, layouts: list[Headers], columns: dict[FieldPath, str]) -> Chain:
     """Steps that find the table, and check as few headers as tell it from the other layouts."""
     words = f'the table whose first column is "{headers[0]}"'
-    chain = [Step(rf"<th\b[^>]*>\s*{literal(headers[0])}\s*<[^>]*>", UP_TO, "</table>", 1, words, "dom")]
+    chain = [Step(rf"<t[hd]\b{_TAGS}{literal(headers[0])}\s*<[^>]*>", UP_TO, "</table>", 1, words, "dom")]
     rivals = [other for other in layouts if _positions(other, columns) != _positions(headers, columns)]
     last_used = max(1, *_positions(headers, columns))
     checked = last_used
     while True:
-        opening = rf"^(?=(?>.*?<th\b[^>]*>){{{checked}}}\s*{literal(headers[checked])}\s*<)"
+        opening = rf"^(?=(?>.*?<t[hd]\b){{{checked}}}{_TAGS}{literal(headers[checked])}\s*<)"
         chain.append(Step(opening, REST, "", 1, f'if its {ordinal(checked + 1)} is "{headers[checked]}"', "dom"))
         rivals = [other for other in rivals if other[checked : checked + 1] == (headers[checked],)]
         telling = (at for at in range(1, len(headers)) for other in rivals if other[at : at + 1] != (headers[at],))
@@ -105,7 +106,8 @@ def _cell_rules(
         if member.children and (inner := _cell_rules(member, leaf, headers, columns, tails)):
             rules.append(Emit(member.name, inner))
         elif leaf in tails and columns[leaf] in headers:
-            opening = rf"^(?>.*?<td\b[^>]*>){{{headers.index(columns[leaf]) + 1}}}"
+            position = headers.index(columns[leaf]) + 1
+            opening = rf"^(?>.*?<td\b[^>]*>){{{position}}}" if position > 1 else r"<td\b[^>]*>"
             cell = Step(opening, UP_TO, "</td>", 1, f'in the column "{columns[leaf]}"', "dom")
             rules.append(Narrow(cell, value_rules(member.name, tails[leaf])))
     return tuple(rules)

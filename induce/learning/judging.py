@@ -5,24 +5,41 @@ probabilities give the F1 that the rule can be expected to reach, which is weigh
 """
 
 import math
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from operator import mul
 
 from induce.learning.cases import Case, Neighbour
 from induce.learning.document import Part
-from induce.learning.steps import Chain, Parts, cost_of
+from induce.learning.steps import Chain, Parts, Step, cost_of
 from induce.learning.study import Study
 from induce.learning.traits import PLACE_TRAITS, TEXT_TRAITS, TRAITS, fingerprint, surprise, text_traits, words
 
 PART_FEATURES: tuple[str, ...] = (*TRAITS, "unlike", "rival", "rival_words", "known_words", "longer", "shorter")
 PART_FEATURES += ("template", "claimed")
 PART_FEATURES += ("new_words", "dangling", "unbalanced", "cut_start", "cut_end", "taken_caption", "taken_tags")
-RULE_FEATURES = ("expected", "fit", "spurious", "cost", "alternatives", "constant", "off_mark", "intruders", "slip")
+RULE_FEATURES: tuple[str, ...] = (
+    "expected",
+    "fit",
+    "spurious",
+    "cost",
+    "alternatives",
+    "constant",
+    "off_mark",
+    "intruders",
+    "slip",
+)
+RULE_FEATURES += ("in_title", "named")
 
 _FIRST_TEXT_TRAIT = len(TRAITS) - len(TEXT_TRAITS)
 _AT = {name: index for index, name in enumerate(PART_FEATURES)}
 _MAX_REFERENCES = 40
+_ANCHOR_NAME = re.compile(r'"[^"]*"|(?<=of class )\S+')
+_YEAR = re.compile(r"\b(?:1[0-9]|20)[0-9]{2}\b")
+# The examples count as so many pages that every rule gets right, so that a few odd pages cannot buy a complicated rule.
+_PRIOR = 6
+_TRUST = [{"fit": 6, "spurious": -6, "intruders": -2, "slip": -1.5}.get(name, 0) for name in RULE_FEATURES[1:]]
 
 
 @dataclass(eq=False)
@@ -35,7 +52,7 @@ class Candidate:
     score: float = 0.0
     features: tuple[float, ...] = field(default=(), repr=False)
     slip: Case | None = None
-    """For a chosen rule, the example that it takes for mislabelled."""
+    """The example that it takes for mislabelled."""
 
     @property
     def cost(self) -> float:
@@ -55,12 +72,19 @@ def _alike(text: str, others: list[frozenset[object]]) -> float:
     return max((len(own & other) / len(own | other) for other in others), default=0.0)
 
 
+def _is_date(text: str) -> bool:
+    return len(text) < 32 and bool(_YEAR.search(text)) and len(words(text)) < 4
+
+
 class Vocabulary:
     """What the values of one field look like, and those of its neighbours, which can take its place."""
 
     def __init__(self, study: Study, name: str, own: list[str], beside: set[str]) -> None:
         self.site = study.site
-        own = list(dict.fromkeys([*own, *study.values.get(name, [])]))
+        own = list(
+            dict.fromkeys([*own, *(value for kin in sorted(study.kin(name) - beside) for value in study.values[kin])])
+        )
+        self.is_date = 2 * sum(map(_is_date, own)) > len(own)
         rivals = [value for other in sorted(beside) for value in study.values[other]]
         self.traits = [surprise(list(column)) for column in zip(*map(text_traits, own), strict=True)]
         self.shapes, self.rival_shapes = (list(dict.fromkeys(map(fingerprint, texts)))[:100] for texts in (own, rivals))
@@ -68,10 +92,23 @@ class Vocabulary:
         self.shortest, self.longest = min(map(len, own)), max(map(len, own))
         self.dangling_starts = set(",;:|=-+*)]/") - {text[0] for text in own}
         self.dangling_ends = set(",;:|=-+*([/") - {text[-1] for text in own}
+        self.marks = set("".join(own))
         self.certainty = len(own) / (len(own) + 2)
         self._features: dict[str, tuple[float, ...]] = {}
 
+    def _is_bare(self, text: str) -> bool:
+        """Whether a date has no marks or words that belong to what stands beside it."""
+        marks = set(re.findall(r"[^\w\s/-]", text))
+        ends_right = text[0].isalnum() and bool(re.search(r"\d{4}[-/\d]*$", text))
+        is_led_in = re.match(r"[a-z]{1,2} ", text) and text.split()[0] not in self.words
+        return (
+            marks <= self.marks and ends_right and not is_led_in and not (words(text) - self.words) & self.rival_words
+        )
+
     def features(self, text: str) -> tuple[float, ...]:
+        if text not in self._features and self.is_date and _is_date(text) and self._is_bare(text):
+            # Dates are written in more ways than a few examples can show: "4 Mar 1821", "abt 1821", "1820/21".
+            self._features[text] = (0.0,) * (_AT["cut_start"] - _FIRST_TEXT_TRAIT)
         if text not in self._features:
             pairs = zip(text_traits(text), self.traits, strict=True)
             alike, own = _alike(text, self.shapes), words(text)
@@ -106,6 +143,8 @@ class Judge:
         texts = [self.site.text((case.part[0], *case.places[0])) for case in cases if case.places]
         self.vocabulary = Vocabulary(study, name, texts, {one.name for one in neighbours}) if name else None
         self.neighbours = neighbours
+        self.shared: frozenset[Step] = frozenset()
+        self.stems = [word[:5] for word in re.findall(r"[^\W\d_]{4,}", (name or "").lower())]
         self.varies = len(set(texts)) > 1
         self.claimed: dict[object, list[Part]] = {}
         for part in claimed:
@@ -123,6 +162,11 @@ class Judge:
         blank = self.site.is_blank
         labelled, unlabelled = (tuple(None if blank(p) else p for p in parts) for parts in (labelled, unlabelled))
         return Candidate((chain,), labelled, unlabelled)
+
+    def is_named(self, step: Step) -> bool:
+        """Whether a step anchors on a caption, class or id that resembles the field's own name."""
+        anchor = _ANCHOR_NAME.search(step.words)
+        return anchor is not None and step.opening != "^" and any(stem in anchor[0].lower() for stem in self.stems)
 
     def is_claimed(self, part: Part) -> bool:
         return any(other[1] <= part[1] < other[2] for other in self.claimed.get(part[0], ()))
@@ -165,14 +209,20 @@ class Judge:
         candidates = list(distinct.values())
         if not candidates:
             return []
-        for candidate, expected in zip(candidates, self._expected(candidates), strict=True):
-            candidate.features = (expected, *self._rule_features(candidate))
+        features = [self._rule_features(candidate) for candidate in candidates]
+        for candidate, own, expected in zip(candidates, features, self._expected(candidates, features), strict=True):
+            candidate.features = (expected, *own)
             candidate.score = sum(map(mul, self.rule_weights, candidate.features))
         return sorted(candidates, key=lambda candidate: -candidate.score)
 
-    def _expected(self, candidates: list[Candidate]) -> list[float]:
-        """Each candidate's expected F1. The readings of one part compete: at most one of them is right."""
-        odds = self.odds(candidates)
+    def _expected(self, candidates: list[Candidate], features: list[tuple[float, ...]]) -> list[float]:
+        """Each candidate's expected F1. The readings of one part compete: at most one of them is right.
+
+        The worse a rule fits the examples, the less its finding something shows that there is something to find.
+        """
+        fits = [sum(map(mul, _TRUST, own)) for own in features]
+        trust = [math.exp(fit - max(fits)) for fit in fits]
+        odds = [[odd * weight for odd in row] for row, weight in zip(self.odds(candidates), trust, strict=True)]
         reading = self.site.squeezed if self.vocabulary else _start
         right = [0.0] * len(candidates)
         true = 0.0
@@ -184,10 +234,10 @@ class Judge:
             for row, (odd, text) in enumerate(zip(column, texts, strict=True)):
                 right[row] += odd / (1 + odd + (second if text == texts[best] else column[best]))
         found = [sum(part is not None for part in candidate.unlabelled) for candidate in candidates]
-        return [(2 * hits + 1) / (count + true + 1) for hits, count in zip(right, found, strict=True)]
+        return [(2 * hits + _PRIOR) / (count + true + _PRIOR) for hits, count in zip(right, found, strict=True)]
 
     def _rule_features(self, candidate: Candidate) -> tuple[float, ...]:
-        slip = self.slip(candidate)
+        slip = candidate.slip = self.slip(candidate)
         pairs = [(case, part) for case, part in zip(self.cases, candidate.labelled, strict=True) if case is not slip]
         wanted = sum(bool(case.places) for case, _ in pairs)
         right = sum(self.is_right(case, part) for case, part in pairs if case.places)
@@ -198,12 +248,14 @@ class Judge:
         return (
             2 * right / (wanted + given),
             spurious / (wanted + spurious),
-            candidate.cost,
+            candidate.cost - sum(0.8 * one[0].cost for one in candidate.chains if one[1:] and one[0] in self.shared),
             len(candidate.chains) - 1.0,
-            float(self.varies and len(texts) > 2 and len(set(texts)) == 1),
+            (len(texts) > 2 and len(set(texts)) == 1) * (1.0 if self.varies else 0.4),
             sum(off_mark) / max(1, len(off_mark)),
             0.0 if self.vocabulary else max(self._intruders(case, part) for case, part in pairs),
             float(slip is not None),
+            float(any(part and self.study.traits.is_in_title(part) for _, part in pairs[:1])),
+            float(any(map(self.is_named, candidate.chains[0]))),
         )
 
     def slip(self, candidate: Candidate) -> Case | None:
@@ -216,6 +268,9 @@ class Judge:
         case = wrong[0][0]
         # A value that overlaps the label shows a bad cut, not a bad label.
         if any(start < part[2] and part[1] < end for start, end in case.places):
+            return None
+        # A rule that reads the same text everywhere agrees with the other examples by chance.
+        if self.varies and len({self.site.squeezed(one) for _, one in pairs if one}) == 1 and case.places:
             return None
         profile = self.profile(candidate)
         is_in_place = not any(profile.features(part)[: len(PLACE_TRAITS) - 2])
@@ -234,6 +289,9 @@ class Judge:
             ]
             for span in ((part[1], place[0]), (place[1], part[2]))
         )
+        head = part[0].tokens_in(part[1], part[1] + 1)
+        if head and not head[0].tag and head[0].start < part[1] and head[0].end <= place[0]:
+            before.append(head[0]._replace(text=self.site.text((part[0], part[1], head[0].end))))
         captions = sum(bool(self.site.caption_in(token.text)) for token in after)
         return math.log1p(sum(len(token.text) > 2 for token in before) + captions + max(0, len(after) - 4) / 2)
 

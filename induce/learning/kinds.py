@@ -40,6 +40,7 @@ def of_the_kind(examples: list[Document], others: list[Document]) -> list[Docume
 
     def belongs(template: frozenset[str]) -> bool:
         lacks_the_core = len(telling) >= 5 and len(template & telling) < 0.25 * len(telling)
+        lacks_the_core &= len(shared - template) > 0.2 * len(shared)
         is_strange = len(template - known) > max(3, 0.1 * len(template))
         return not (is_strange and lacks_the_core) and len(template & shared) >= 0.3 * min(len(shared), len(template))
 
@@ -73,5 +74,6 @@ def _marks(site: Site, document: Document, places: list[Span]) -> Iterator[Landm
     named = [mark for mark in near if mark.element and re.search(r'(class|id|itemprop)="[^"]{4,}"', mark.words)]
     yield from sorted(named, key=lambda mark: -mark.start)
     for token in reversed(document.texts):
-        if (caption := site.caption_in(token.text)) and site.share(caption) == 1 and len(caption) > 10:
+        caption = site.caption_in(token.text) or ""
+        if 10 < len(caption) < 45 and site.share(caption) == 1 and not _DIGITS.search(caption):
             yield next(landmarks.caption_landmarks(site, document, token, caption))

@@ -17,7 +17,7 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 _ATTRIBUTE_COSTS = {"itemprop": 0.7, "property": 0.8, "id": 0.9, "class": 1.0, "name": 1.2, "rel": 1.2}
 _OTHER_ATTRIBUTE_COST = 1.7
-_PIECE = re.compile(rf"(?:\s|&nbsp;)+|{ENTITY.pattern}|\d+|[^\W\d]+|.", re.DOTALL)
+_PIECE = re.compile(rf"(?:\s|&nbsp;)+|{ENTITY.pattern}|\d+(?:[.,]\d+)*|[^\W\d]+|.", re.DOTALL)
 _MAX_LITERAL = 50
 
 
@@ -41,9 +41,9 @@ def tag_expression(tag: str) -> str:
     return f"<{escape(tag)}>" if tag.startswith("/") else rf"<{escape(tag)}\b[^>]*>"
 
 
-def literal(source: str) -> str:
+def literal(source: str, exact_numbers: bool = False) -> str:
     """An expression for source text, with any number for each number and any white space for each space."""
-    return re.sub(r"\s+", r"\\s+", re.sub(r"\d+", r"\\d+", escape(source)))
+    return re.sub(r"\s+", r"\\s+", escape(source) if exact_numbers else re.sub(r"\d+", r"\\d+", escape(source)))
 
 
 def tag_landmarks(document: Document, token: Token, element: Element | None = None) -> Iterator[Landmark]:
@@ -78,20 +78,24 @@ def tag_landmarks(document: Document, token: Token, element: Element | None = No
             for word in value.split()[:4]:
                 if re.fullmatch(r"\w[\w-]*\w", word):
                     expression = rf"{start}[^{quote}]*\b{literal(word)}\b[^>]*>"
-                    yield landmark(expression, 1.15, f"<{tag}> of class {word}")
+                    yield landmark(expression, 1.08, f"<{tag}> of class {word}")
 
 
 def caption_landmarks(site: Site, document: Document, token: Token, caption: str) -> Iterator[Landmark]:
     source = document.source
     letters = [span for letter, *span in characters(source, token[:2]) if not letter.isspace()]
     start, end = letters[0][0], letters[len("".join(caption.split())) - 1][1]
-    text = literal(source[start:end])
+    # "ISBN-13" is a caption with a number in it, and "[I13]" a value with a template around it.
+    is_fixed = site.has_fixed_number(caption)
+    text = literal(source[start:end], exact_numbers=is_fixed)
     spellings = [literal(other) for other in site.near_spellings(caption)]
     if spellings:
         text = any_of([text, *spellings])
-    if text.endswith(r"\s+\d+") or caption_key(caption) in site.numbered_captions:
+    is_numbered = caption_key(caption) in site.numbered_captions and not is_fixed
+    if text.endswith(r"\s+\d+") or is_numbered:
         text = text.removesuffix(r"\s+\d+") + r"\s*\d*"
     cost = 0.8 + (0.3 if site.share(caption) < 0.2 else 0) + 0.08 * max(0, len(caption.split()) - 2)
+    cost += 0.8 * bool(re.search(r"\d{2}", caption) and not is_fixed and not is_numbered)
     words = f'the caption "{caption}"'
     lead = ">" + _padding(source[token.start : start])
     following = document.tokens_in(token.end, token.end + 1)
@@ -178,11 +182,25 @@ def before(site: Site, document: Document, span: Span, floor: int) -> list[Landm
         if distance < 3 or is_heading:
             tags_between = document.index_at(span[0]) - document.index_at(token.start)
             extra = 0.35 * min(distance, 1 if is_heading else 3) + 0.03 * min(max(0, tags_between - 6), 15)
+            extra += _strangeness(document, token, holder)
             found += [_dearer(mark, extra) for mark in caption_landmarks(site, document, token, caption)]
     for token in [t for t in earlier if not t.tag][-2:]:
         if " " in token.text:
             found += _phrases(site, document, token, span[0])
     return [landmark for landmark in found if landmark.start >= floor - 1]
+
+
+def _strangeness(document: Document, token: Token, holder: Element | None) -> float:
+    """Against text that only happens to come before a value: a link in a menu, an option, or anything before a title."""
+    own = document.dom.around(token.start, token.end)
+    if own is None or holder is None:
+        return 0.0
+    lineage = list(holder.lineage())
+    apart = [element.tag for element in own.lineage() if element not in lineage]
+    shared = next((element.tag for element in own.lineage() if element in lineage), "")
+    is_title = any(element.tag in HEADINGS[:3] and element.start > token.start for element in lineage[:3])
+    is_control = "option" in apart or ("a" in apart and shared not in ("tr", "td", "li", "p", "dl"))
+    return 0.7 * is_control + 0.6 * is_title
 
 
 def _in_heading(document: Document, token: Token) -> bool:
@@ -229,6 +247,8 @@ def contexts(site: Site, document: Document, offset: int, limit: int) -> list[tu
         blank = not piece.replace("&nbsp;", "").strip()
         if blank:
             more = r"\s+" if piece.isspace() else r"(?:\s|&nbsp;)+"
+        elif piece[0].isdigit() and not piece.isdigit():
+            more = r"\d[\d.,]*"
         else:
             more = r"\d{4}" if re.fullmatch(r"\d{4}", piece) else literal(piece) if piece[0] != "&" else escape(piece)
         expression, text = joined(more, expression), joined(" " if blank else piece, text)

@@ -10,6 +10,7 @@ from induce.learning.examples import Example
 from induce.learning.lists import ListCase, learn_splits
 from induce.learning.placing import group_case, occurrences
 from induce.learning.rules import Emit, Narrow, Rule
+from induce.learning.siblings import share_cleaning
 from induce.learning.site import Site
 from induce.learning.steps import Parts
 from induce.learning.structure import Level
@@ -55,6 +56,7 @@ def learn_rules(
         if not inside:
             return Rules((), site, {})
         tree = (Emit(record.name, inside),)
+    tree = share_cleaning(study, tree)
     first = next(example for _, example in labelled if example.records)
     places = [span for _, value in list(leaves(first.records))[:3] for span in occurrences(filled[0].whole, value)[:3]]
     strangers = [d for d in candidates if d not in unlabelled] + [d for d, one in labelled if not one.records]

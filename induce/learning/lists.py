@@ -152,7 +152,7 @@ class _Learner:
             extra = len(split.extra) / (self.total + len(split.extra))
             cost = cost_of((*split.region, split.splitter))
             split.score = -2 * split.missed / self.total - 0.6 * extra - 0.05 * bool(extra) - 0.025 * cost
-            split.score -= 0.04 * bool(split.forgotten)
+            split.score -= 0.04 * bool(split.forgotten) + 0.4 * self._crowding(split)
         splits.sort(key=lambda split: -split.score)
         distinct: dict[object, tuple[Split, list[Pieces]]] = {}
         for split in splits[: CANDIDATES_JUDGED * 5]:
@@ -168,6 +168,15 @@ class _Learner:
             right = min(sum(likely), true)
             split.score += (2 * right + 1) / (sum(map(len, found)) + true + 1) - self._slack(split)
         return sorted((split for split, *_ in judged), key=lambda split: -split.score)
+
+    def _crowding(self, split: Split) -> float:
+        """The share of items whose piece has one of their values only inside another, and so lacks its true place."""
+        some = split.matched[:: len(split.matched) // 12 + 1]
+        crowded = 0
+        for piece, item in some:
+            text, values = self.site.squeezed(piece), self._wanted[id(item)][:12]
+            crowded += any(text.count(one) == 1 and sum(one in other for other in values) > 1 for one in values)
+        return crowded / len(some)
 
     def _forgive(self, split: Split) -> None:
         """Pieces that look just like items, all in one example with no list, mean that its list was overlooked."""

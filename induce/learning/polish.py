@@ -11,8 +11,9 @@ from induce.patml.dialect import escape
 
 _NO_YEAR = Step(r"^(?![^<]*\d{4})", REST, "", 0.5, "unless it holds a year")
 _NO_DIGIT = Step(r"^(?![^<]*\d)", REST, "", 0.55, "unless it holds a digit")
-_DIGIT = Step(r"^(?=[^<]*\d)", REST, "", 0.5, "if it holds a digit")
+DIGIT = Step(r"^(?=[^<]*\d)", REST, "", 0.5, "if it holds a digit")
 _FEW_COMMAS = Step("^(?![^<]*,[^<]*,)", REST, "", 0.6, "unless it holds two commas")
+GUARDS = (_NO_YEAR, _NO_DIGIT, DIGIT, _FEW_COMMAS)
 _EDGE_MARKS = re.compile(r"([^\w]*).*?([^\w]*)", re.DOTALL)
 
 
@@ -21,7 +22,7 @@ def proposals(site: Site, examples: list[str], found: Parts) -> Iterator[Step]:
     texts = [site.text(part)[:300] for part in found if part]
     yield edges.FIRST_TEXT
     numbered = [bool(re.search(r"\d", example)) for example in examples]
-    yield from (_DIGIT, _FEW_COMMAS) if any(numbered) else ()
+    yield from (DIGIT, _FEW_COMMAS) if any(numbered) else ()
     yield from (_NO_YEAR, _NO_DIGIT, edges.skip_numbered(",")) if not all(numbered) else ()
     for side, trim in ((1, edges.trim_start), (2, edges.trim_end)):
         known, seen = ({mark for text in group for mark in _marks(text, side)} for group in (examples, texts))

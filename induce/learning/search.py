@@ -124,7 +124,10 @@ class Search:
     def _priced(self, state: Parts, steps: Iterable[Step]) -> Iterable[Step]:
         """A cut that has no anchor of its own is the less safe, the more markup it may stray into."""
         assert state[0]
-        extra = 0.5 * math.log(max(1, len(state[0][0].tokens_in(*state[0][1:])) / 10))
+        tokens = state[0][0].tokens_in(*state[0][1:])
+        # Across a row's cells, an empty cell would hand the cut its neighbour's text.
+        spans_cells = sum(token.tag in ("td", "dd") for token in tokens[:200]) > 1
+        extra = 0.5 * math.log(max(1, len(tokens) / 10)) + 1.1 * spans_cells
         return (replace(step, cost=step.cost + extra) for step in steps) if extra else steps
 
     def _starts_right(self, state: Parts) -> bool:

@@ -62,6 +62,19 @@ class Site:
         texts = (" ".join(token.text for token in document.texts).lower() for document in self.documents)
         return Counter(word for text in texts for word in set(WORD.findall(text)))
 
+    @cached_property
+    def _pages_with_text(self) -> Counter[str]:
+        texts = ({token.text for token in document.texts} for document in self.documents)
+        return Counter(text for some in texts for text in {*some, *(text.partition(":")[0] + ":" for text in some)})
+
+    def has_fixed_number(self, caption: str) -> bool:
+        """Whether a caption's number is the same on most pages that have the caption, and is not a count."""
+        numbers = re.findall(r"\d+", caption)
+        is_common = self._pages_with_text[caption] > 0.7 * min(
+            len(self.documents), self.pages_with[caption_key(caption)]
+        )
+        return bool(numbers) and numbers[-1] not in ("1", "2") and is_common
+
     def share(self, caption: str) -> float:
         return min(1.0, self.pages_with[caption_key(caption)] / len(self.documents))
 

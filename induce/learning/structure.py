@@ -5,6 +5,7 @@ this learner needs only the values labelled, and chooses among rules by what the
 """
 
 from dataclasses import dataclass, replace
+from statistics import mean
 from typing import Any
 
 from induce.learning import joins
@@ -15,6 +16,7 @@ from induce.learning.judging import Candidate
 from induce.learning.lists import ListCase, Split, learn_splits, match_items
 from induce.learning.placing import group_case, neighbours, occurrences, value_case
 from induce.learning.rules import Emit, Learned, Narrow, first_of, narrowed, value_rules
+from induce.learning.siblings import share_a_cell
 from induce.learning.steps import Chain, Parts
 from induce.learning.study import Study
 from induce.learning.values import Task, learn_value, misses, run_chains, skeleton
@@ -24,6 +26,7 @@ from induce.schema import Field, FieldPath, dotted
 UNLABELLED_PARTS = 70
 SPLITS_TRIED = 3
 MAX_SEPARATE_VALUES = 5
+_ODD_ONE_OUT = 0.2
 
 
 @dataclass
@@ -40,6 +43,7 @@ class Level:
         self.everything = tuple(part for part in self.unlabelled if part)
         self.unlabelled = tuple(varied(self.everything, skeleton, UNLABELLED_PARTS))
         self.claimed: list[Part] = []
+        self.chains: dict[str, tuple[Chain, ...]] = {}
 
     def fields(self, members: tuple[Field, ...]) -> Learned:
         taught = [member for member in members if any(member.name in lesson.fields for lesson in self.lessons)]
@@ -56,7 +60,19 @@ class Level:
         for member in taught:
             if member.name not in learned:
                 learned[member.name] = self.value(member.name)
+        self._share_cells(learned)
         return sum((learned[member.name] for member in taught), Learned())
+
+    def _share_cells(self, learned: dict[str, Learned]) -> None:
+        def digit_share(name: str) -> float:
+            return mean(any(map(str.isdigit, value)) for value in self.study.values[name])
+
+        for name in [name for name in self.chains if digit_share(name) > 0.5]:
+            beside = {one.name for one in neighbours(self.study, self.lessons, name) if not one.precedes}
+            for other in [other for other in self.chains if other in beside and digit_share(other) < 0.2][:1]:
+                pair = share_a_cell(self.study, self.lessons, self.everything, self.chains[name], self.chains[other])
+                for field, chains in zip((name, other), pair or (), strict=False):
+                    learned[field] = replace(learned[field], rules=value_rules(field, chains))
 
     def _are_alike(self, one: Field, other: Field) -> bool:
         """An inferred schema has only the fields that the examples show, so there one in common is enough."""
@@ -74,10 +90,12 @@ class Level:
         task = self._task(name, wanted)
         self.study.advance(name)
         self.study.hints = list(self.study.tails.get(name, []))
-        ranked = learn_value(self.study, task)
+        ranked = learn_value(
+            self.study, replace(task, shared=frozenset(c[0] for some in self.chains.values() for c in some if c))
+        )
         if not ranked:
             return Learned((), sum(map(len, wanted)))
-        chains = ranked[0].chains
+        chains = self.chains[name] = ranked[0].chains
         self.study.tails.setdefault(name, []).extend(s for chain in chains for s in chain if s.cost < 1.2 and s.is_cut)
         missed = misses(self.study, task, ranked[0]) + len(wanted) - len(task.cases)
         return Learned(value_rules(name, chains, repeats), missed)
@@ -85,12 +103,12 @@ class Level:
     def groups(self, alike: list[Field]) -> dict[str, Learned]:
         """Find each group's region, then learn one set of rules for the insides of them all."""
         members = tuple({child.name: child for group in alike for child in group.children}.values())
-        rules = {group.name: self._region(group) for group in alike} if len(members) > 1 else {}
-        regions = {name: rule.chains for name, rule in rules.items() if rule}
+        rules = self._regions(alike) if len(members) > 1 else {}
+        regions = {name: rule.chains for name, rule in rules.items()}
         lessons: dict[str, list[Lesson]] = {}
         unlabelled: list[Part | None] = []
         for name, chains in regions.items():
-            slip = rule.slip if (rule := rules[name]) else None
+            slip = rules[name].slip
             trusted = [lesson for lesson in self.lessons if not (slip and slip.part == lesson.part)]
             found = [(run_chains(self.study, chains, lesson.part), lesson.fields.get(name, {})) for lesson in trusted]
             if all(part or not fields for part, fields in found):
@@ -108,11 +126,33 @@ class Level:
                 apart[name] = Learned(tree, 0 if index else inside.misses)
         return {group.name: apart.get(group.name) or self._flat(group) for group in alike}
 
-    def _region(self, group: Field) -> Candidate | None:
+    def _regions(self, alike: list[Field]) -> dict[str, Candidate]:
+        """A region for each group, all built alike if that costs little: a burial row is built like a birth row."""
+        ranked = {group.name: found for group in alike if (found := self._region(group))}
+        builds = {name: {self._build(one): one for one in reversed(found[:25])} for name, found in ranked.items()}
+
+        def chosen(name: str, build: object) -> tuple[float, Candidate]:
+            best, like = ranked[name][0], builds[name].get(build)
+            return (
+                (like.score, like)
+                if like and like.score > best.score - _ODD_ONE_OUT
+                else (best.score - _ODD_ONE_OUT, best)
+            )
+
+        options = [build for own in builds.values() for build in reversed(own)]
+        common = max(options, key=lambda build: sum(chosen(name, build)[0] for name in ranked), default=None)
+        return {name: chosen(name, common)[1] for name in ranked}
+
+    def _build(self, region: Candidate) -> object:
+        """The tags around a region, and those that it starts and ends at."""
+        document, start, end = next((part for part in region.labelled if part), self.lessons[0].part)
+        edges = (token.tag for offset in (start, end) for token in document.tokens_in(offset, offset + 1))
+        return self.study.traits.at(document, start)[0], *edges
+
+    def _region(self, group: Field) -> list[Candidate]:
         cases = [group_case(lesson.part, lesson.fields.get(group.name)) for lesson in self.lessons]
         paths = tuple(dotted((*path, group.name)) for path in self.paths)
-        ranked = learn_value(self.study, Task([c for c in cases if c], self.unlabelled, None, self.claimed, paths))
-        return ranked[0] if ranked else None
+        return learn_value(self.study, Task([c for c in cases if c], self.unlabelled, None, self.claimed, paths))
 
     def _flat(self, group: Field) -> Learned:
         lessons = [replace(lesson, fields=lesson.fields.get(group.name, {})) for lesson in self.lessons]

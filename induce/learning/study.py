@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import mean
 from typing import Any
 
 from induce.learning.document import Document
 from induce.learning.pieces import Pieces
 from induce.learning.site import Site, caption_key
 from induce.learning.steps import Step
-from induce.learning.traits import Traits
+from induce.learning.traits import Traits, words
 from induce.models.ranker import Ranker
 
 
@@ -48,6 +49,31 @@ class Study:
         texts = [(document, token) for document in self.labelled for token in document.texts]
         captions = {(caption_key(caption),) for _, token in texts if (caption := self.site.caption_in(token.text))}
         return captions | {self.traits.path(document.dom.around(*token[:2]))[0] for document, token in texts}
+
+    def kin(self, name: str) -> set[str]:
+        """The fields whose values are of one kind with a field's, as a father's name is with a child's."""
+        found = {name} & self.values.keys()
+        while more := {other for other in self.values.keys() - found for one in found if self._are_kin(one, other)}:
+            found |= more
+        return found
+
+    def _are_kin(self, one: str, other: str) -> bool:
+        """Both hold a few words and no numbers, and they share a capitalised word or a kind of place."""
+        pair = [self.values[one][:50], self.values[other][:50]]
+        if not all(1 <= mean(len(value.split()) for value in some) <= 5 for some in pair):
+            return False
+        if any(4 * sum(any(map(str.isdigit, value)) for value in some) > len(some) for some in pair):
+            return False
+        names = [
+            {word for value in some for word in words(value) if word[0].isupper() and len(word) > 3} for some in pair
+        ]
+        return bool(names[0] & names[1] or self._places(one) & self._places(other))
+
+    def _places(self, name: str) -> set[object]:
+        found = (
+            (page, page.find(value, *page.whole[1:], 1)) for page in self.labelled for value in self.values[name][:3]
+        )
+        return {self.traits.at(page, spans[0][0])[:2] for page, spans in found if spans}
 
     def allows(self, step: Step) -> bool:
         return step.family in self.settings.families

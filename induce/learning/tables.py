@@ -19,11 +19,12 @@ def cells_of(document: Document, row: Element) -> list[Element]:
 
 @lru_cache(maxsize=256)
 def headers_of(site: Site, document: Document, table: Element) -> tuple[str, ...]:
-    """The texts of a table's first row, if that is made of header cells."""
+    """The texts of a table's first row, if that is its head or made of header cells."""
     start = table.inner_start
     row = next((e for e in document.dom.within(start, min(table.inner_end, start + 2000)) if e.tag == "tr"), None)
     cells = cells_of(document, row) if row else []
-    if len(cells) < 2 or any(cell.tag != "th" for cell in cells):
+    is_head = row and row.parent and row.parent.tag == "thead"
+    if len(cells) < 2 or not (is_head or all(cell.tag == "th" for cell in cells)):
         return ()
     return tuple(site.text((document, cell.inner_start, cell.inner_end)) for cell in cells)
 

@@ -78,6 +78,10 @@ class Traits:
             self._parts[part] = self._describe(part)
         return self._parts[part]
 
+    def is_in_title(self, part: Part) -> bool:
+        holder = part[0].dom.around(part[1], part[1] + 1)
+        return holder is not None and holder.tag == "title"
+
     def _describe(self, part: Part) -> tuple[object, ...]:
         document, start, end = part
         tokens = document.tokens_in(start, end)
@@ -109,7 +113,10 @@ class Traits:
             for link in reversed([e for e in element.lineage() if e not in self._paths] if element else []):
                 tags, classes = self._paths[link.parent]
                 if link.tag not in _INLINE_STYLE:
-                    tags, classes = (link.tag, *tags[:40]), (_DIGITS.sub("", link.classes), *classes[:11])
+                    tags, classes = (
+                        (link.tag, *tags[:40]),
+                        (_DIGITS.sub("", link.classes.strip().partition(" ")[0]), *classes[:11]),
+                    )
                 self._paths[link] = tags, classes
         return self._paths[element]
 

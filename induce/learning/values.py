@@ -29,6 +29,8 @@ class Task:
     """The parts that belong to lists beside this field."""
     paths: tuple[str, ...] = ()
     neighbours: tuple[Neighbour, ...] = ()
+    shared: frozenset[Step] = frozenset()
+    """The first steps of its siblings' rules. Such a step stands once in the file, so it costs less."""
 
 
 def skeleton(part: Part | None) -> tuple[str, ...]:
@@ -66,7 +68,6 @@ def learn_value(study: Study, task: Task) -> list[Candidate]:
         if not ranked:
             break
         judge = learner.judge
-        ranked[0].slip = judge.slip(ranked[0])
         wrong = [c for c in task.cases if not judge.is_right(c, run_chains(study, ranked[0].chains, c.part))]
         if best is None or len(wrong) < best[0]:
             best = len(wrong), ranked
@@ -97,6 +98,7 @@ class _Learner:
         self.cases = cases
         self.parts: Parts = tuple(case.part for case in cases)
         self.judge = Judge(study, cases, task.name, task.claimed, task.neighbours)
+        self.judge.shared = task.shared
         self.guards: dict[Step, None] = {}
 
     def learn(self) -> list[Candidate]:

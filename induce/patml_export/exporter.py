@@ -5,6 +5,7 @@ from dataclasses import replace
 from induce.learning.document import Part
 from induce.learning.rules import Either, Emit, Narrow, Rule
 from induce.learning.site import Site
+from induce.learning.steps import Step
 from induce.patml import Choice, Data, Node, Pattern, Regex
 from induce.patml.nodes import fields_in
 from induce.patml_export.tidying import tidy
@@ -19,6 +20,14 @@ def export(rules: tuple[Rule, ...], site: Site, record: Field) -> tuple[Node, ..
     return _Exporter(site).nodes(tidy(rules), parts, Field("", (record,)), False)
 
 
+def _ways_to_one_group(rule: Either) -> list[Step]:
+    """The steps of alternatives that all lead to the same group, which then needs writing only once."""
+    ways = [child for child in rule.children if isinstance(child, Narrow) and not child.every]
+    inner = {way.children for way in ways}
+    is_group = len(inner) == 1 and all(isinstance(one, Emit) and one.children for one in ways[0].children)
+    return [way.step for way in ways] if is_group and len(ways) == len(rule.children) else []
+
+
 class _Exporter:
     def __init__(self, site: Site) -> None:
         self.site = site
@@ -28,20 +37,27 @@ class _Exporter:
 
     def node(self, rule: Rule, parts: list[Part], parent: Field, many: bool) -> Node:
         match rule:
+            case Either() if steps := _ways_to_one_group(rule):
+                return self.pattern(steps, rule.children[0], parts, parent, many)
             case Either():
                 return Choice(self.nodes(rule.children, parts, parent, many))
             case Emit():
                 return self.data(rule, parts, parent, many)
             case Narrow():
-                matcher = self.site.matcher(rule.step)
-                if rule.every:
-                    share = _PARTS_FOLLOWED // max(1, len(parts)) + 20
-                    found = [piece for part in parts for piece in matcher.split(part)[:share]]
-                else:
-                    found = [piece for part in parts if (piece := matcher[part])]
-                children = self.nodes(rule.children, found, parent, many or rule.every)
-                comment = self.comment(rule, found)
-                return Pattern((Regex(rule.step.expression),), children, first=not rule.every, comments=(comment,))
+                return self.pattern([rule.step], rule, parts, parent, many)
+
+    def pattern(self, steps: list[Step], rule: Rule, parts: list[Part], parent: Field, many: bool) -> Pattern:
+        assert isinstance(rule, Narrow)
+        matchers = [self.site.matcher(step) for step in steps]
+        if rule.every:
+            share = _PARTS_FOLLOWED // max(1, len(parts)) + 20
+            found = [piece for part in parts for piece in matchers[0].split(part)[:share]]
+        else:
+            found = [piece for part in parts if (piece := next(filter(None, (one[part] for one in matchers)), None))]
+        children = self.nodes(rule.children, found, parent, many or rule.every)
+        comment = self.comment(rule, "; or else ".join(step.words for step in steps), found)
+        expressions = tuple(Regex(step.expression) for step in steps)
+        return Pattern(expressions, children, first=not rule.every, comments=(comment,))
 
     def data(self, rule: Emit, parts: list[Part], parent: Field, many: bool) -> Data:
         own = next((member for member in parent.children if member.name == rule.name), Field(rule.name))
@@ -53,8 +69,7 @@ class _Exporter:
         is_needed = rule.key or written[: len(order)] != list(order)
         return replace(data, order=order) if is_needed and not any(" " in name for name in order) else data
 
-    def comment(self, rule: Narrow, found: list[Part]) -> str:
-        words = rule.step.words
+    def comment(self, rule: Narrow, words: str, found: list[Part]) -> str:
         is_value = any(isinstance(child, Emit) and not child.children for child in rule.children)
         filled = [part for part in found if not self.site.is_blank(part)] if is_value else found
         pages = len({part[0] for part in filled})
