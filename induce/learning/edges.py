@@ -19,6 +19,7 @@ FIRST_TEXT = Step(r"^(?:\s|&nbsp;|<[^>]*>)*+", "([^<]+)", "", 0.35, "its first t
 LAST_TEXT = Step(r"^.*>(?:\s|&nbsp;)*+", "([^<]+)", "", 0.9, "its last text")
 
 _MAX_CHOICES = 6
+_SMALL_WORD = re.compile(r"[a-z]{1,3}")
 
 
 def character_class(characters: str) -> str:
@@ -98,6 +99,9 @@ def start_cuts(site: Site, placed: list[Placed]) -> Iterator[Step]:
             opening = _grouped(choice)
             if len(pending) < len(placed):
                 yield Step(f"^(?:.*?{opening})?", REST, "", cost + 0.9, f"after any {words}")
+            if all(_SMALL_WORD.fullmatch(text) for text in remainders if text):
+                # A preposition comes and goes: "on 4 May 1821", "in 1821", "abt 1821".
+                yield Step(rf"^\s*(?:{choice})?", REST, "", cost + 0.6, f"after a leading {words}")
             yield Step(opening, REST, "", cost + 0.7, f"after {words}")
             yield Step(f"^.*{opening}", REST, "", cost + 1.1, f"after the last {words}")
             if guard:

@@ -95,6 +95,8 @@ def _example(entry: Any, origin: str) -> Example:
     page, records = keys.get("page"), keys.get("records")
     if not isinstance(page, str) or not page.strip():
         raise ExampleError(f'{origin}: has no "page". Give the name of the page that it labels.')
+    if str(keys.get("version", 1)) != "1":
+        raise ExampleError(f"{origin}: is version {keys['version']}, and this induce reads version 1. Upgrade induce.")
     records = [records] if isinstance(records, dict) else records
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise ExampleError(f'{origin}: "records" must be a list of objects, or [] for a page with nothing. Mend it.')

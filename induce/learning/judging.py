@@ -14,7 +14,7 @@ from induce.learning.cases import Case, Neighbour
 from induce.learning.document import Part
 from induce.learning.steps import Chain, Parts, Step, cost_of
 from induce.learning.study import Study
-from induce.learning.traits import PLACE_TRAITS, TEXT_TRAITS, TRAITS, fingerprint, surprise, text_traits, words
+from induce.learning.traits import PLACE_TRAITS, TEXT_TRAITS, TRAITS, fingerprint, resemblance, surprise, text_traits, words
 
 PART_FEATURES: tuple[str, ...] = (*TRAITS, "unlike", "rival", "rival_words", "known_words", "longer", "shorter")
 PART_FEATURES += ("template", "claimed")
@@ -30,7 +30,7 @@ RULE_FEATURES: tuple[str, ...] = (
     "intruders",
     "slip",
 )
-RULE_FEATURES += ("in_title", "named")
+RULE_FEATURES += ("in_title", "named", "variety", "gaps")
 
 _FIRST_TEXT_TRAIT = len(TRAITS) - len(TEXT_TRAITS)
 _AT = {name: index for index, name in enumerate(PART_FEATURES)}
@@ -113,6 +113,7 @@ class Vocabulary:
             pairs = zip(text_traits(text), self.traits, strict=True)
             alike, own = _alike(text, self.shapes), words(text)
             new = own - self.words
+            is_cut_short = text.endswith(("...", "…"))
             self._features[text] = (
                 *(0.0 if trait in seen else odd for trait, (seen, odd) in pairs),
                 (1 - alike) * self.certainty,
@@ -124,7 +125,7 @@ class Vocabulary:
                 self.site.share(text) * (self.site.caption_in(text) == text),
                 0.0,
                 float(any(word.islower() and self.site.is_template_word(word) for word in new)),
-                float(text[:1] in self.dangling_starts or text[-1:] in self.dangling_ends),
+                float(text[:1] in self.dangling_starts or text[-1:] in self.dangling_ends or is_cut_short),
                 float(text.count("(") != text.count(")") or text.count("[") != text.count("]")),
             )
         return self._features[text]
@@ -144,8 +145,9 @@ class Judge:
         self.vocabulary = Vocabulary(study, name, texts, {one.name for one in neighbours}) if name else None
         self.neighbours = neighbours
         self.shared: frozenset[Step] = frozenset()
-        self.stems = [word[:5] for word in re.findall(r"[^\W\d_]{4,}", (name or "").lower())]
+        self.name = name or ""
         self.varies = len(set(texts)) > 1
+        self.is_always_there = bool(name) and len(texts) == len(cases) > 2 and self.cases[0].part[1] == 0
         self.claimed: dict[object, list[Part]] = {}
         for part in claimed:
             self.claimed.setdefault(part[0], []).append(part)
@@ -163,10 +165,10 @@ class Judge:
         labelled, unlabelled = (tuple(None if blank(p) else p for p in parts) for parts in (labelled, unlabelled))
         return Candidate((chain,), labelled, unlabelled)
 
-    def is_named(self, step: Step) -> bool:
-        """Whether a step anchors on a caption, class or id that resembles the field's own name."""
+    def naming(self, step: Step) -> float:
+        """How nearly the caption, class or id that a step anchors on is the field's own name."""
         anchor = _ANCHOR_NAME.search(step.words)
-        return anchor is not None and step.opening != "^" and any(stem in anchor[0].lower() for stem in self.stems)
+        return resemblance(anchor[0], self.name) if anchor and step.opening != "^" else 0.0
 
     def is_claimed(self, part: Part) -> bool:
         return any(other[1] <= part[1] < other[2] for other in self.claimed.get(part[0], ()))
@@ -179,18 +181,38 @@ class Judge:
             self._profiles[key] = _Profile(self, references)
         return self._profiles[key]
 
+    def votes(self, candidates: list[Candidate]) -> list[list[float]]:
+        """For each part that each candidate finds, the share of the candidates that read the same there.
+
+        Rules that read one copy of the examples are hardly independent, so many of them count for little more than one.
+        """
+        reading = self.site.squeezed if self.vocabulary else _start
+        copies = [tuple(map(_start, candidate.labelled)) for candidate in candidates]
+        sizes = Counter(copies)
+        right = [sum(map(self.is_right, self.cases, candidate.labelled)) for candidate in candidates]
+        best = max(right)
+        weights = [sizes[copy] ** -0.8 * 0.1 ** (best - own) for copy, own in zip(copies, right, strict=True)]
+        total = sum(weights)
+        columns = []
+        for column in zip(*(candidate.unlabelled for candidate in candidates), strict=True):
+            texts = list(map(reading, column))
+            tally = dict.fromkeys(texts, 0.0)
+            for text, weight in zip(texts, weights, strict=True):
+                tally[text] += weight
+            columns.append([tally[text] / total for text in texts])
+        return [[column[row] for column in columns] for row in range(len(candidates))]
+
     def odds(self, candidates: list[Candidate]) -> list[list[float]]:
         """For each candidate, the odds that each part it finds is right."""
-        reading = self.site.squeezed if self.vocabulary else _start
-        columns = zip(*(candidate.unlabelled for candidate in candidates), strict=True)
-        votes = [Counter(reading(part) for part in column if part) for column in columns]
-        weight = self.ranker.part["votes"] / len(candidates)
+        weight = self.ranker.part["votes"]
         return [
             [
-                math.exp(profile.logit(part) + weight * tally[reading(part)]) if part else 0.0
-                for part, tally in zip(candidate.unlabelled, votes, strict=True)
+                math.exp(profile.logit(part) + weight * share) if part else 0.0
+                for part, share in zip(candidate.unlabelled, shares, strict=True)
             ]
-            for candidate, profile in ((candidate, self.profile(candidate)) for candidate in candidates)
+            for candidate, profile, shares in zip(
+                candidates, map(self.profile, candidates), self.votes(candidates), strict=True
+            )
         ]
 
     def rank(self, candidates: list[Candidate]) -> list[Candidate]:
@@ -255,7 +277,9 @@ class Judge:
             0.0 if self.vocabulary else max(self._intruders(case, part) for case, part in pairs),
             float(slip is not None),
             float(any(part and self.study.traits.is_in_title(part) for _, part in pairs[:1])),
-            float(any(map(self.is_named, candidate.chains[0]))),
+            max(map(self.naming, candidate.chains[0]), default=0.0),
+            (len(set(texts)) + 1) / (len(texts) + 1),
+            (1 - len(texts) / len(candidate.unlabelled)) if self.is_always_there and candidate.unlabelled else 0.0,
         )
 
     def slip(self, candidate: Candidate) -> Case | None:

@@ -191,7 +191,7 @@ def before(site: Site, document: Document, span: Span, floor: int) -> list[Landm
 
 
 def _strangeness(document: Document, token: Token, holder: Element | None) -> float:
-    """Against text that only happens to come before a value: a link in a menu, an option, or anything before a title."""
+    """Against text that only happens to precede a value: a link in a menu, an option, or anything before a title."""
     own = document.dom.around(token.start, token.end)
     if own is None or holder is None:
         return 0.0

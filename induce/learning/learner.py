@@ -37,13 +37,14 @@ def learn_rules(
     """Learn from pages with their checked examples. `advance` is told of each field as work on it starts."""
     labelled = [(Document(page), example) for page, example in examples]
     filled = [document for document, example in labelled if example.records]
-    candidates = [Document(page) for page in others]
+    settings = settings or Settings()
+    candidates = [Document(page) for page in others if settings.uses_unlabelled]
     unlabelled = kinds.of_the_kind(filled, candidates)
     values: dict[str, list[str]] = {}
     for path, value in leaves([example.records for _, example in labelled]):
         values.setdefault(path[-1], []).append(value)
     site = Site(filled + unlabelled, (value for some in values.values() for value in some))
-    study = Study(site, settings or Settings(), values, filled, schema.name is None, advance)
+    study = Study(site, settings, values, filled, schema.name is None, advance)
     parts = tuple(document.whole for document in unlabelled)
     record = replace(schema.record, repeats=True)
     lists = [Lesson(document.whole, {record.name: one.records}, one.partial) for document, one in labelled]

@@ -16,7 +16,9 @@ from induce.learning.document import holds
 from induce.learning.regions import Regions
 from induce.learning.steps import Chain, Parts, Step
 from induce.learning.study import Study
+from induce.learning.traits import resemblance
 from induce.pages import Span
+from induce.pages.dom import attributes
 
 MAX_REGION_STEPS = 4
 STATES_EXPANDED = 14
@@ -192,7 +194,7 @@ def _like(study: Study, seed_case: Case, seed: Span, case: Case) -> Callable[[Sp
     return lambda place: likeness(model, study.traits.of((case.part[0], *place)))
 
 
-def seeds(study: Study, cases: list[Case], count: int) -> list[Span]:
+def seeds(study: Study, cases: list[Case], count: int, name: str) -> list[Span]:
     """The places in the first case that have the best counterparts in the others."""
     first = cases[0]
     if len(first.places) == 1:
@@ -202,6 +204,11 @@ def seeds(study: Study, cases: list[Case], count: int) -> list[Span]:
         alike = [max(map(_like(study, first, seed, case), case.places)) for case in cases[1:6] if case.places]
         traits = study.traits.of((first.part[0], *seed))
         whole = sum(str(side).startswith("<") for side in (traits[5], traits[7]))
-        return sum(alike) / max(1, len(alike)) + whole + (20 if seed == first.marked else 0)
+        document = first.part[0]
+        holder = document.dom.around(*seed)
+        found = attributes(document.source, holder.start, holder.inner_start) if holder else []
+        named = max((resemblance(one.value, name) for one in found if one.name in ("class", "id")), default=0.0)
+        prominence = 2 * ("h1" in study.traits.path(holder)[0][:3]) + 2 * bool(named) + 3 * named
+        return sum(alike) / max(1, len(alike)) + whole + prominence + (20 if seed == first.marked else 0)
 
     return sorted(first.places, key=support, reverse=True)[:count]

@@ -20,6 +20,7 @@ class Settings:
 
     ranker: Ranker = field(default_factory=Ranker.load)
     families: tuple[str, ...] = ("dom", "landmark")
+    uses_unlabelled: bool = True
     observe: Callable[..., Any] | None = None
     """Is shown each field's candidates with their features, from which a ranker can be trained."""
 

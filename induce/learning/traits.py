@@ -57,6 +57,14 @@ def text_traits(text: str) -> tuple[object, ...]:
     return "9" in kinds or "9999" in kinds, has_letters, first, last, kinds[:6], frozenset(kinds) & set("[]<>|:=")
 
 
+@lru_cache(maxsize=50_000)
+def resemblance(anchor: str, field: str) -> float:
+    """The share of the words in a caption, class or id that are in a field's name too."""
+    stems = [word[:5] for word in re.findall(r"[^\W\d_]{4,}", field.lower())]
+    parts = re.findall(r"[A-Z]+[a-z]*|[a-z]+", anchor)
+    return sum(any(stem in part.lower() for stem in stems) for part in parts) / max(1, len(parts))
+
+
 def surprise(values: list[object]) -> tuple[frozenset[object], float]:
     """The values seen, and how surprising another would be: more so, the more the examples agree."""
     seen = frozenset(values)

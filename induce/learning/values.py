@@ -123,7 +123,7 @@ class _Learner:
     def _search(self, seed: Case, pending: list[Case]) -> Iterator[Candidate]:
         cases = [seed, *(case for case in pending if case is not seed)]
         cases += [case for case in self.cases if not case.places][:6]
-        for place in seeds(self.study, cases, SEEDS if self.task.name else 2):
+        for place in seeds(self.study, cases, SEEDS if self.task.name else 2, self.task.name or ""):
             search = Search(self.study, cases, place, self.task.unlabelled)
             goals = search.find_values() if self.task.name else search.find_regions(5)[:24]
             goals = sorted(goals, key=search.priority)[:24]
