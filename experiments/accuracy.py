@@ -52,7 +52,9 @@ class Bench:
         suites = self.run(PLAIN)
         print_table(("value F1 / record F1", *SUITES), [("induce", *map(cell, suites))])
         scores = [score for suite in suites for score, _ in suite]
-        print_table(("site", "value F1", "record F1"), [(s.site, s.value_f1, s.record_f1) for s in scores if s.mistakes])
+        print_table(
+            ("site", "value F1", "record F1"), [(s.site, s.value_f1, s.record_f1) for s in scores if s.mistakes]
+        )
         lengths = [length for suite in suites for _, own in suite for length in own]
         print(f"Expressions: median {median(lengths):.0f} characters, longest {max(lengths)}\n")
 

@@ -1,6 +1,6 @@
 """Time learning beside autoscraper on one core, and score the peers on the same examples.
 
-    python -m experiments.learning_time CORPUS
+python -m experiments.learning_time CORPUS
 """
 
 import shutil

@@ -1,6 +1,6 @@
 """How often a genealogy wrapper stays silent on pages that are not its kind.
 
-    python -m experiments.page_kinds CORPUS
+python -m experiments.page_kinds CORPUS
 """
 
 from functools import partial

@@ -19,6 +19,7 @@ FIRST_TEXT = Step(r"^(?:\s|&nbsp;|<[^>]*>)*+", "([^<]+)", "", 0.35, "its first t
 LAST_TEXT = Step(r"^.*>(?:\s|&nbsp;)*+", "([^<]+)", "", 0.9, "its last text")
 
 _MAX_CHOICES = 6
+_DATE = re.compile(r"(?:\d\d?\.? \w+\.? )?\d{4}")
 _SMALL_WORD = re.compile(r"[a-z]{1,3}")
 
 
@@ -85,12 +86,16 @@ def start_cuts(site: Site, placed: list[Placed]) -> Iterator[Step]:
         return
     if punctuation := _punctuation(remainders):
         yield trim_start(punctuation)
+        past_tags = f"^(?:{character_class(punctuation)}|<[^>]*>)*+"
+        yield Step(past_tags, REST, "", 0.4, f'without a leading "{punctuation}"')
     initials = {part[0].source[span[0]] for part, span in placed}
     digit = all(initial.isdigit() for initial in initials)
     guard = r"(?=\s*\d)" if digit else r"(?!\s*\d)" if not any(map(str.isdigit, initials)) else ""
+    # Dates that all start with a digit in the examples may start with "abt" or a month elsewhere.
+    risk = 0.7 * (digit and all(_DATE.fullmatch(site.text((part[0], *span))) for part, span in placed))
     if digit or (len(initials) == 1 and not next(iter(initials)).isalnum()):
         first = r"\d" if digit else escape(next(iter(initials)))
-        yield Step("", f"({first}.*)", "", 1.3, "from the first digit" if digit else f'from "{first[-1]}"')
+        yield Step("", f"({first}.*)", "", 1.3 + risk, "from the first digit" if digit else f'from "{first[-1]}"')
     pending = [entry for entry, remainder in zip(placed, remainders, strict=True) if remainder]
     options = [contexts(site, part[0], span[0], part[1]) for part, span in pending]
     alone = [options[:1]] if len(options) > 1 else []
@@ -106,7 +111,7 @@ def start_cuts(site: Site, placed: list[Placed]) -> Iterator[Step]:
             yield Step(f"^.*{opening}", REST, "", cost + 1.1, f"after the last {words}")
             if guard:
                 what = "a digit follows" if digit else "no digit follows"
-                yield Step(opening + guard, REST, "", cost + 0.9, f"after {words} where {what}")
+                yield Step(opening + guard, REST, "", cost + 0.9 + risk, f"after {words} where {what}")
     yield from _optional_lead(remainders)
 
 
@@ -118,7 +123,7 @@ def _optional_lead(remainders: list[str]) -> Iterator[Step]:
 
 def skip_numbered(separator: str) -> Step:
     other = f"[^{separator}]"
-    opening = rf"^(?:{other}*\d{other}*(?:{escape(separator)}|$))?+"
+    opening = rf"^(?:{other}*\d{other}*(?:{escape(separator)}{character_class(separator)}*|$))?+"
     return Step(opening, REST, "", 0.8, f'after any first part with a digit, up to "{separator}"')
 
 

@@ -14,7 +14,16 @@ from induce.learning.cases import Case, Neighbour
 from induce.learning.document import Part
 from induce.learning.steps import Chain, Parts, Step, cost_of
 from induce.learning.study import Study
-from induce.learning.traits import PLACE_TRAITS, TEXT_TRAITS, TRAITS, fingerprint, resemblance, surprise, text_traits, words
+from induce.learning.traits import (
+    PLACE_TRAITS,
+    TEXT_TRAITS,
+    TRAITS,
+    fingerprint,
+    resemblance,
+    surprise,
+    text_traits,
+    words,
+)
 
 PART_FEATURES: tuple[str, ...] = (*TRAITS, "unlike", "rival", "rival_words", "known_words", "longer", "shorter")
 PART_FEATURES += ("template", "claimed")
@@ -278,7 +287,7 @@ class Judge:
             float(slip is not None),
             float(any(part and self.study.traits.is_in_title(part) for _, part in pairs[:1])),
             max(map(self.naming, candidate.chains[0]), default=0.0),
-            (len(set(texts)) + 1) / (len(texts) + 1),
+            (len(set(texts)) + 1) / (len(texts) + 1) if self.is_always_there else 1.0,
             (1 - len(texts) / len(candidate.unlabelled)) if self.is_always_there and candidate.unlabelled else 0.0,
         )
 

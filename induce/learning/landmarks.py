@@ -127,7 +127,8 @@ def _phrases(site: Site, document: Document, token: Token, offset: int) -> Itera
     known = [index for index, word in enumerate(words) if site.is_template_word(word[0])][-5:]
     for distance, index in enumerate(reversed(known)):
         for first in (index, index - 1):
-            if first in known:
+            # With its colon, the word is a caption, and is offered as one.
+            if first in known and not document.source.startswith(":", words[index].end()):
                 span = words[first].start(), words[index].end()
                 text = document.source[span[0] : span[1]]
                 cost = 1.1 + 0.05 * distance + (0.4 if len(text) < 4 else 0) + 0.1 * (index - first)

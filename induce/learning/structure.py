@@ -144,10 +144,10 @@ class Level:
         return {name: chosen(name, common)[1] for name in ranked}
 
     def _build(self, region: Candidate) -> object:
-        """The tags around a region, and those that it starts and ends at."""
+        """The tags around a region, those that it starts and ends at, and the steps that lead up to it."""
         document, start, end = next((part for part in region.labelled if part), self.lessons[0].part)
         edges = (token.tag for offset in (start, end) for token in document.tokens_in(offset, offset + 1))
-        return self.study.traits.at(document, start)[0], *edges
+        return self.study.traits.at(document, start)[0], *edges, *region.chains[0][:-1]
 
     def _region(self, group: Field) -> list[Candidate]:
         cases = [group_case(lesson.part, lesson.fields.get(group.name)) for lesson in self.lessons]
