@@ -28,7 +28,7 @@ def measure(site: LabelledSite) -> dict[str, tuple[float, float]]:
     results = {"induce": (time.process_time() - started, 0.0)}
     for tool, teach in PEERS.items():
         started = time.process_time()
-        extract = teach(site, names)  # type: ignore[operator]
+        extract = teach(site, names)
         seconds = time.process_time() - started
         score = Score(site.name)
         for name in [name for name in site.truth if name not in names][:PAGES_SCORED]:

@@ -14,6 +14,7 @@ from experiments.common import arguments, print_table
 from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite
 from induce.evaluation.trial import Protocol, examples_of, informative_pages, teach_site
+from induce.patml import Record, Wrapper
 
 ROUNDS = 9
 PEER_PAGES = 10
@@ -30,6 +31,10 @@ def decoded(extract: Callable[[str], object], page: bytes) -> object:
     return extract(page.decode("utf-8", "replace"))
 
 
+def records_of(wrapper: Wrapper, page: bytes) -> list[Record]:
+    return wrapper.run(page).records
+
+
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--no-peers", action="store_true")
@@ -40,8 +45,8 @@ def main() -> None:
         pages = [(site.folder / "pages" / name).read_bytes() for name in site.truth]
         names = informative_pages(site, 3)
         wrapper = teach_site(site, examples_of(site, names, Protocol()), Protocol()).wrapper
-        contenders = {"induce": lambda page, run=wrapper.run: run(page).records}
-        contenders |= {"lxml": with_lxml, "selectolax": with_selectolax}  # type: ignore[dict-item]
+        contenders: dict[str, Callable[[bytes], list[Record]]] = {"induce": partial(records_of, wrapper)}
+        contenders |= {"lxml": with_lxml, "selectolax": with_selectolax}
         rounds = [{name: per_page(one, pages) for name, one in contenders.items()} for _ in range(ROUNDS)]
         times = {name: min(one[name] for one in rounds) for name in contenders}
         if not options.no_peers:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from induce.learning.document import Part
 from induce.learning.landmarks import contexts, tag_expression, tag_landmarks
@@ -86,8 +87,6 @@ def start_cuts(site: Site, placed: list[Placed]) -> Iterator[Step]:
         return
     if punctuation := _punctuation(remainders):
         yield trim_start(punctuation)
-        past_tags = f"^(?:{character_class(punctuation)}|<[^>]*>)*+"
-        yield Step(past_tags, REST, "", 0.4, f'without a leading "{punctuation}"')
     initials = {part[0].source[span[0]] for part, span in placed}
     digit = all(initial.isdigit() for initial in initials)
     guard = r"(?=\s*\d)" if digit else r"(?!\s*\d)" if not any(map(str.isdigit, initials)) else ""
@@ -112,13 +111,16 @@ def start_cuts(site: Site, placed: list[Placed]) -> Iterator[Step]:
             if guard:
                 what = "a digit follows" if digit else "no digit follows"
                 yield Step(opening + guard, REST, "", cost + 0.9 + risk, f"after {words} where {what}")
-    yield from _optional_lead(remainders)
+    yield from _optional_lead(remainders, punctuation)
 
 
-def _optional_lead(remainders: list[str]) -> Iterator[Step]:
+def _optional_lead(remainders: list[str], marks: str) -> Iterator[Step]:
     """Where a number and a separator stand before a value, as a date before a place, they may be absent."""
     for separator in dict.fromkeys(text[-1] for text in remainders if re.search(r"\d.*[,;|/–-]$", text)):
-        yield skip_numbered(separator)
+        step = skip_numbered(separator)
+        yield step
+        if marks:
+            yield replace(step, opening=f"{step.opening}{character_class(marks)}*", cost=step.cost + 0.1)
 
 
 def skip_numbered(separator: str) -> Step:
@@ -143,7 +145,7 @@ def end_cuts(site: Site, placed: list[Placed]) -> Iterator[Step]:
         yield Step("^", REST, _grouped(choice), cost + 0.9, f"before the last {words}")
     endings = [part[0].source[span[0] : span[1]][-4:] for part, span in placed]
     if all(ending.isdigit() for ending in endings):
-        yield Step("^", r"(.*?\d{4})", "", 1.2, "up to the end of the first year")
+        yield Step("^", r"(.*?\d{4}(?:/\d+)?)", "", 1.2, "up to the end of the first year")
     if all(ending[-1].isdigit() for ending in endings):
         yield Step(r"^\s*", r"(\D*[\d.,]*\d)", "", 1.2, "up to the end of the first number")
 

@@ -95,6 +95,7 @@ class Vocabulary:
         )
         self.is_date = 2 * sum(map(_is_date, own)) > len(own)
         rivals = [value for other in sorted(beside) for value in study.values[other]]
+        self.dates_are_rivals = not any(map(_YEAR.search, own)) and any(map(_is_date, rivals))
         self.traits = [surprise(list(column)) for column in zip(*map(text_traits, own), strict=True)]
         self.shapes, self.rival_shapes = (list(dict.fromkeys(map(fingerprint, texts)))[:100] for texts in (own, rivals))
         self.words, self.rival_words = (frozenset().union(*map(words, texts)) for texts in (own, rivals))
@@ -122,11 +123,12 @@ class Vocabulary:
             pairs = zip(text_traits(text), self.traits, strict=True)
             alike, own = _alike(text, self.shapes), words(text)
             new = own - self.words
+            holds_rival = self.dates_are_rivals and bool(_YEAR.search(text))
             is_cut_short = text.endswith(("...", "…"))
             self._features[text] = (
                 *(0.0 if trait in seen else odd for trait, (seen, odd) in pairs),
                 (1 - alike) * self.certainty,
-                max(0.0, _alike(text, self.rival_shapes) - alike),
+                max(float(holds_rival), _alike(text, self.rival_shapes) - alike),
                 len(new & self.rival_words) / max(1, len(own)),
                 len(own & self.words) / max(1, len(own)),
                 min(3.0, max(0.0, math.log(len(text) / (self.longest + 3) or 1))),

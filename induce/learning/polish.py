@@ -33,7 +33,7 @@ def proposals(site: Site, examples: list[str], found: Parts) -> Iterator[Step]:
         if mark not in known_text and any(mark in text[1:] for text in texts):
             yield Step("^", UP_TO, f"(?:{escape(mark)}|$)", 0.5, f'up to any "{mark}"')
     known_words = set(known_text.split())
-    leads = {found[1] for text in texts if (found := re.match(r"([a-z]{1,2}) ", text))} - known_words
+    leads = {lead[1] for text in texts if (lead := re.match(r"([a-z]{1,2}) ", text))} - known_words
     if choice := "|".join(sorted(filter(site.is_template_word, leads))[:3]):
         yield Step(rf"^\s*(?:(?-i:{choice})\s)?", REST, "", 0.4, f'after a leading "{choice.replace("|", "/")}"')
     phrases = Counter(
