@@ -21,6 +21,10 @@ class WrapperError(InduceError):
     """A PatML file is missing or malformed."""
 
 
+class ModelError(InduceError):
+    """A trained model is missing, damaged or for another schema."""
+
+
 class OutputError(InduceError):
     """A result cannot be written."""
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from induce.errors import ExampleError, InduceError
 from induce.induction.material import gather_from
 from induce.induction.suggesting import Suggestion, choose_pages
-from induce.induction.teaching import Taught, teach
+from induce.induction.teaching import Taught, teach_into
 from induce.learning.examples import Example
 from induce.pages import Page
 from induce.pages.directory import Directory
@@ -93,8 +93,8 @@ class Loop:
             return None
         taught = None
         try:
-            taught = teach(gather_from(self.job.directory, examples, self.job.schema, self.reporter), self.reporter)
-            taught.wrapper.save(self.job.output, overwrite=self.job.force)
+            material = gather_from(self.job.directory, examples, self.job.schema, self.reporter)
+            taught = teach_into(self.job.output, material, self.reporter, self.job.force)
         except InduceError as error:
             self.reporter.problem(str(error))
         return taught

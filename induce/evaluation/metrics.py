@@ -50,6 +50,8 @@ class Score:
     fields: dict[str, Tally] = field(default_factory=dict)
     records: Tally = field(default_factory=Tally)
     mistakes: list[Mistake] = field(default_factory=list, repr=False)
+    hits: dict[str, Tally] = field(default_factory=dict, repr=False)
+    """By field, the pages on which a value was found inside a true one."""
     seconds: float = 0.0
     """The time that learning took."""
 
@@ -61,6 +63,19 @@ class Score:
     @property
     def record_f1(self) -> float:
         return self.records.f1 if self.fields else 0.0
+
+    @property
+    def page_hit_f1(self) -> float:
+        return mean(tally.f1 for tally in self.hits.values()) if self.hits else 0.0
+
+    def add_hits(self, found: list[Record], true: list[Record]) -> None:
+        found_fields, true_fields = by_field(found), by_field(true)
+        for name in true_fields | found_fields:
+            got, wanted = ([squeeze(value) for value in one.get(name, [])] for one in (found_fields, true_fields))
+            tally = self.hits.setdefault(name, Tally())
+            tally.right += any(value in node for value in got for node in wanted)
+            tally.found += bool(got)
+            tally.true += bool(wanted)
 
     def add(self, page: str, found: list[Record], true: list[Record]) -> None:
         self.records.add(Counter(map(_whole, found)), Counter(map(_whole, true)))

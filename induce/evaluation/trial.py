@@ -10,6 +10,7 @@ from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite, find_sites
 from induce.files import StrPath
 from induce.induction.material import gather_from
+from induce.induction.picking import most_informative
 from induce.induction.suggesting import choose_pages
 from induce.induction.teaching import Taught, teach
 from induce.learning.conforming import infer_schema
@@ -105,22 +106,13 @@ def score_wrapper(wrapper: Wrapper, site: LabelledSite, names: Iterable[str]) ->
     for name in names:
         found = wrapper.run(site.page(name)).records
         score.add(name, found, site.records(name, found))
+        score.add_hits(found, site.truth[name].records)
     return score
 
 
 def informative_pages(site: LabelledSite, count: int) -> list[str]:
     """The pages that someone who knows the site would label: they show each field, and each list as a list."""
-    lessons = {
-        name: {(field, len(values) == 1) for field, values in by_field(example.records).items()}
-        for name, example in site.truth.items()
-        if example.records
-    }
-    chosen: list[str] = []
-    while lessons and len(chosen) < count:
-        chosen.append(max(lessons, key=lambda name: len(lessons[name])))
-        taught = lessons.pop(chosen[-1])
-        lessons = {name: shown - taught for name, shown in lessons.items()}
-    return chosen
+    return most_informative({name: example.records for name, example in site.truth.items()}, count)
 
 
 def _first_rows(records: list[Record]) -> list[Record]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from induce.files import StrPath
 from induce.induction.material import gather_from
-from induce.induction.teaching import Taught, no_collection, teach
+from induce.induction.teaching import Taught, no_collection, rules_for
 from induce.learning.checking import pair_with_pages
 from induce.learning.clusters import largest_kind
 from induce.learning.conforming import infer_schema
@@ -50,7 +50,7 @@ def suggest(
     taught = Taught(loaded, []) if loaded else None
     if any(example.records for example in given):
         # A wrapper holds only the rules that won, so their rivals must be learned again.
-        taught = teach(gather_from(directory, given, infer_schema(given), Quiet()), Quiet())
+        taught = rules_for(gather_from(directory, given, infer_schema(given), Quiet()), Quiet())
         taught.wrapper = loaded or taught.wrapper
     return choose_pages(directory, given, taught, count, reporter)
 

@@ -11,6 +11,7 @@ from induce.learning.site import Site, caption_key
 from induce.learning.traits import Traits
 from induce.patml import Record
 from induce.patml.records import leaves
+from induce.schema import BUILT_IN, FieldPath, load_schema
 
 # The small words that lead up to a date in a sentence, as in "was buried on 4 May 1821".
 _CLAUSE = re.compile(r"(?<!\w)([^\W\d_]{4,})(?: [^\W\d_]{1,4}){0,2}:? (?:\w+,? ){0,2}\d{4}\b")
@@ -24,7 +25,16 @@ class Lesson(NamedTuple):
     detail: object = None
 
 
-WORTH = {"caption": 1.0, "clause": 1.0, "repeated": 0.6, "value": 0.35, "build": 0.03, "list": 0.1}
+WORTH = {"caption": 1.0, "clause": 1.0, "repeated": 0.6, "value": 0.35, "cell": 0.7, "build": 0.03, "list": 0.1}
+
+
+def _keywords_of_unlabelled(labelled: set[FieldPath]) -> set[str]:
+    """If the labels follow a built-in ontology, its keywords for the fields that have none yet."""
+    for record in (load_schema(name).record for name in BUILT_IN):
+        if len(labelled & set(record.leaves())) >= 3:
+            missing = [field for path, field in record.walk() if all(one[: len(path)] != path for one in labelled)]
+            return {word.lower() for field in missing if field.name not in {one[-1] for one in labelled} for word in field.frame.keywords}
+    return set()
 
 
 class Novelty:
@@ -34,11 +44,13 @@ class Novelty:
         self.spellings: dict[str, str] = {}
         self._slots: dict[str, set[object]] = {}
         self._dated: Counter[str] = Counter()
+        self.wanted = _keywords_of_unlabelled({path for _, records in labelled for path, _ in leaves(records)})
         self._caption_slots = self._find_caption_slots()
         self.lessons = {document: self._lessons_of(document) for document in site.documents}
         self.pages_with = Counter(lesson for lessons in self.lessons.values() for lesson in lessons)
         self.known = {lesson for document, _ in labelled for lesson in self.lessons.get(document, ())}
         self.used = {key for document, records in labelled for key in self._captions_of_values(document, records)}
+        self.value_slots = {slot for document, records in labelled for slot in self._slots_of_values(document, records)}
         self.used_slots = {slot for key in self.used for slot in self._slots.get(key, ())}
 
     def _slot(self, document: Document, token: Token) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -69,12 +81,15 @@ class Novelty:
         lessons: set[Lesson] = set()
         counts: Counter[str] = Counter()
         builds: Counter[tuple[str, object]] = Counter()
-        key = ""
+        key, position = "", 0
         for token, following in pairwise([*document.texts, None]):
             assert token
             slot = self._slot(document, token)
             if caption := self._caption(token.text, slot):
-                key = caption_key(caption)
+                key, position = caption_key(caption), 0
+                if key.strip(" :") in self.wanted and not counts[key]:
+                    # Far down a page it may be a relative's, so one such page does not settle it.
+                    lessons.add(Lesson("keyword", key, counts.total()))
                 counts[key] += 1
                 self.spellings.setdefault(key, caption)
                 self._slots.setdefault(key, set()).add(slot)
@@ -84,6 +99,8 @@ class Novelty:
                 lessons |= {Lesson("caption", key), Lesson("value", key, (is_dated, "," in value, value[:1].isdigit()))}
             else:
                 builds[key, slot[0]] += 1
+                position += 1
+                lessons |= {Lesson("cell", key, slot)} if position < 4 else set()
             for word in _CLAUSE.findall(token.text[:400]):
                 if word.islower() and self.site.is_template_word(word):
                     lessons.add(Lesson("clause", word))
@@ -97,9 +114,21 @@ class Novelty:
             caption_key(text) for span in spans for _, text in list(self.site.captions_before(document, span[0]))[:1]
         }
 
+    def _slots_of_values(self, document: Document, records: list[Record]) -> set[object]:
+        spans = [span for _, value in list(leaves(records))[:60] for span in occurrences(document.whole, value, 1)]
+        return {self._slot(document, token) for span in spans for token in document.tokens_in(*span)[:1]}
+
     def worth(self, lesson: Lesson) -> float:
         """More for what many pages show, and for what is built like the captions of labelled values."""
-        if lesson in self.known or self.pages_with[lesson] < min(2, len(self.lessons) // 10):
+        if lesson in self.known:
+            return 0.0
+        if lesson.kind == "keyword":
+            return 4 / (1 + 0.1 * int(str(lesson.detail)))
+        if lesson.kind == "clause" and lesson.caption in self.wanted:
+            return 2.0
+        if lesson.kind == "cell" and not (lesson.detail in self.value_slots and lesson.caption in self.used):
+            return 0.0
+        if self.pages_with[lesson] < min(2, len(self.lessons) // 10) and lesson.caption not in self.used:
             return 0.0
         share = self.pages_with[lesson] / len(self.lessons)
         if lesson.kind == "clause" or not self.used:
@@ -110,14 +139,15 @@ class Novelty:
             relevance = 1.0 if lesson.caption in self.used else 0.05
         if lesson.kind == "caption" and self._dated[lesson.caption] <= 0:
             relevance *= 0.5
-        return float(WORTH[lesson.kind] * relevance * share**0.5)
+        # A rare field counts as much as a common one, so rarity lowers a promising lesson only a little.
+        return float(WORTH[lesson.kind] * relevance * share ** (0.25 if relevance == 1 else 0.5))
 
     def reasons(self, lessons: set[Lesson]) -> list[str]:
         ranked = sorted((one for one in lessons if self.worth(one)), key=lambda one: (-self.worth(one), one.caption))
         wordings = {
-            ("caption", "clause"): "has {}, not yet labelled",
+            ("keyword", "caption", "clause"): "has {}, not yet labelled",
             ("repeated", "list"): "has a longer list under {}",
-            ("value", "build"): "has another kind of value under {}",
+            ("value", "cell", "build"): "has another kind of value under {}",
         }
         reasons = []
         for kinds, wording in wordings.items():

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from induce.learning import polish
 from induce.learning.cases import Lesson
-from induce.learning.document import Part
+from induce.learning.document import Part, squeeze
 from induce.learning.rules import Emit, Narrow, Rule
 from induce.learning.steps import REST, UP_TO, Chain, Parts, Step
 from induce.learning.study import Study
@@ -19,9 +19,9 @@ _UNLIKE_A_PLACE = Step(f"^(?!{_PLACE})", REST, "", 0.6, "unless it is names and 
 
 
 def share_a_cell(
-    study: Study, lessons: list[Lesson], unlabelled: Parts, numbered: Chains, worded: Chains
+    study: Study, lessons: list[Lesson], unlabelled: Parts, numbered: Chains, worded: Chains, name: str
 ) -> tuple[Chains, Chains] | None:
-    """New rules for a pair such as a date and a place, if some page has the second alone where the first belongs."""
+    """New rules for a pair such as a date and a place, if the second, `name`, stands alone in the first's cell."""
     if len(numbered) > 1:
         return None
     cell = tuple(step for step in numbered[0] if step not in polish.GUARDS)
@@ -30,7 +30,10 @@ def share_a_cell(
     def is_lone(part: Part | None) -> bool:
         return bool(part and run_chains(study, (lone,), part) and not run_chains(study, worded, part))
 
-    if any(run_chains(study, (lone,), lesson.part) for lesson in lessons) or not any(map(is_lone, unlabelled)):
+    labelled = [(run_chains(study, (lone,), lesson.part), lesson.fields.get(name, "")) for lesson in lessons]
+    if any(part and study.site.squeezed(part) != squeeze(value) for part, value in labelled):
+        return None
+    if not any(map(is_lone, (*unlabelled, *(lesson.part for lesson in lessons)))):
         return None
     first = numbered[0] if polish.DIGIT in numbered[0] else (*cell, _UNLIKE_A_PLACE)
     return (first,), (*worded, lone)

@@ -70,7 +70,7 @@ class Level:
         for name in [name for name in self.chains if digit_share(name) > 0.5]:
             beside = {one.name for one in neighbours(self.study, self.lessons, name) if not one.precedes}
             for other in [other for other in self.chains if other in beside and digit_share(other) < 0.2][:1]:
-                pair = share_a_cell(self.study, self.lessons, self.everything, self.chains[name], self.chains[other])
+                pair = share_a_cell(self.study, self.lessons, self.everything, self.chains[name], self.chains[other], other)
                 for field, chains in zip((name, other), pair or (), strict=False):
                     learned[field] = replace(learned[field], rules=value_rules(field, chains))
 
@@ -120,7 +120,9 @@ class Level:
         apart = {}
         if inside.misses or len(lessons) < len(alike):
             apart = {group.name: self._flat(group) for group in alike if inside.misses or group.name not in lessons}
-        if inside.misses <= sum(apart[name].misses for name in lessons if name in apart) and inside.rules:
+        # Rules with no region around them leak into other rows, so they must fit clearly better.
+        tolerated = sum(len(lesson.fields) for lesson in pooled) // 10
+        if inside.misses - tolerated <= sum(apart[name].misses for name in lessons if name in apart) and inside.rules:
             for index, name in enumerate(lessons):
                 tree = first_of(regions[name], (Emit(name, inside.rules),))
                 apart[name] = Learned(tree, 0 if index else inside.misses)

@@ -12,6 +12,8 @@ def jsonl_lines(extractions: Iterable[Extraction]) -> Iterator[str]:
         line: dict[str, Any] = {"page": extraction.page, "records": extraction.records}
         if extraction.spans is not None:
             line["spans"] = extraction.spans
+        if extraction.model:
+            line["model"] = extraction.model
         if extraction.problems:
             line["problems"] = extraction.problems
         yield json.dumps(line, ensure_ascii=False) + "\n"

@@ -49,6 +49,9 @@ def read_children(parent: etree._Element) -> tuple[tuple[Regex, ...], tuple[Node
         if not isinstance(element.tag, str):
             comments += comment_texts([element])
             continue
+        if element.tag == "profile":
+            comments += comment_texts(element)
+            continue
         if element.tag == "regex":
             text = (element.text or "") + "".join(child.tail or "" for child in element)
             line = element.sourceline or 0

@@ -22,6 +22,8 @@ class Extraction:
     spans: list[Record] | None = None
     """On request: `records` again, with `[start, end]` in the page's source in place of each value."""
     problems: list[str] = field(default_factory=list)
+    model: list[Record] | None = None
+    """Where a model was used: `records` again, with its confidence in place of each value, or None for a rule's."""
 
 
 class Program:

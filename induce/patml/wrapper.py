@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from induce.pages import Page
 from induce.patml import reader, writer
 from induce.patml.checks import check
 from induce.patml.nodes import Node
+from induce.patml.profile import Profile, profile_lines, read_profile
 from induce.patml.runtime import Extraction, Program
 from induce.schema import Schema
 
@@ -32,6 +33,7 @@ class Wrapper:
     checksum: str | None = field(default=None, compare=False, repr=False)
     """Of the text as it was learned, so that an edited file can be told from one that is safe to replace."""
     name: str = field(default="wrapper", compare=False)
+    profile: Profile | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def load(cls, path: StrPath) -> "Wrapper":
@@ -49,7 +51,9 @@ class Wrapper:
         _, nodes, closing = reader.read_children(root)
         before = reader.comment_texts(root.itersiblings(preceding=True))[::-1]
         after = reader.comment_texts(root.itersiblings())
-        wrapper = cls(nodes, root.get("schema"), before, closing + after, root.get("checksum"), name)
+        wrapper = cls(
+            nodes, root.get("schema"), before, closing + after, root.get("checksum"), name, read_profile(root)
+        )
         _ = wrapper.schema
         return wrapper
 
@@ -66,6 +70,7 @@ class Wrapper:
             writer.start_tag("patml", attributes) + ">",
             *(line for node in self.nodes for line in writer.node_lines(node, 1)),
             *writer.comment_lines(self.closing_comments, 1),
+            *(profile_lines(self.profile) if self.profile else ()),
             "</patml>",
         ]
         return "\n".join(lines) + "\n"
@@ -89,7 +94,7 @@ class Wrapper:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Compiled code cannot be sent to another process, so it is compiled again there."""
-        return Wrapper, (self.nodes, self.schema_name, self.comments, self.closing_comments, self.checksum, self.name)
+        return Wrapper, tuple(getattr(self, one.name) for one in fields(self))
 
 
 def checksum_of(text: str) -> str:

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from dataclasses import field as option
 
 FieldPath = tuple[str, ...]
 
 MAX_DEPTH = 20
 MAX_FIELDS = 2000
+KINDS = ("text", "name", "date", "number")
+STANDINGS = ("keyword", "heading", "alone")
 
 
 def dotted(path: FieldPath) -> str:
@@ -19,6 +22,22 @@ def plain_name(name: str) -> str:
 
 
 @dataclass(frozen=True)
+class Frame:
+    """What an ontology knows of a field, beyond its place in the tree. docs/search.md describes it."""
+
+    kind: str = "text"
+    """One of KINDS, which says how a query compares its values."""
+    values: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    typical: float = 1.0
+    """How often it occurs in its parent, on average."""
+    maximum: int | None = None
+    """For a list whose length is bounded."""
+    stands: str = "keyword"
+    """One of STANDINGS: what must be near a value for it to count."""
+
+
+@dataclass(frozen=True)
 class Field:
     """A value if it has no children, else a group of fields."""
 
@@ -26,6 +45,7 @@ class Field:
     children: tuple["Field", ...] = ()
     repeats: bool = False
     required: bool = False
+    frame: Frame = option(default=Frame(), compare=False, repr=False)
 
     def walk(self, path: FieldPath = ()) -> Iterator[tuple[FieldPath, "Field"]]:
         """Every field below this one, parents first."""

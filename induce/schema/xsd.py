@@ -7,6 +7,7 @@ from lxml import etree
 
 from induce.errors import SchemaError
 from induce.files import StrPath, read_xml
+from induce.schema.frames import add_frame, read_frame
 from induce.schema.model import MAX_DEPTH, MAX_FIELDS, Field, Schema
 
 BUILT_IN = ("genealogy", "cars")
@@ -33,6 +34,7 @@ class _Reader:
         self.root = read_xml(path, SchemaError)
         self.elements = {node.get("name"): node for node in self.root.findall(f"{XS}element")}
         self.types = {node.get("name"): node for node in self.root.findall(f"{XS}complexType")}
+        self.simple_types = {node.get("name"): node for node in self.root.findall(f"{XS}simpleType")}
         self.fields_read = 0
 
     def error(self, node: etree._Element, message: str) -> SchemaError:
@@ -58,7 +60,7 @@ class _Reader:
             etree.XMLSchema(self.root)
         except etree.XMLSchemaParseError as cause:
             raise SchemaError(f"{self.path}: is not a valid XML Schema: {cause}") from None
-        return Schema(self.path.stem, Field(record.name, record.children))
+        return Schema(self.path.stem, Field(record.name, record.children, frame=record.frame))
 
     def field(self, node: etree._Element, depth: int, optional: bool = False, repeats: bool = False) -> Field:
         self.fields_read += 1
@@ -73,7 +75,11 @@ class _Reader:
         if len({child.name for child in children}) < len(children):
             raise self.error(node, f"'{declared.get('name')}' has two fields of one name. Use maxOccurs instead.")
         required = not optional and node.get("minOccurs") != "0"
-        return Field(declared.get("name") or "", children, repeats or _many(node), required)
+        try:
+            frame = read_frame([self.simple_types.get(declared.get("type")), declared], node.get("maxOccurs", "1"))
+        except ValueError as cause:
+            raise self.error(declared, f"the frame of '{declared.get('name')}' {cause}. See docs/search.md.") from None
+        return Field(declared.get("name") or "", children, repeats or _many(node), required, frame)
 
     def members(self, group: etree._Element, depth: int, optional: bool, repeats: bool) -> list[Field]:
         fields = []
@@ -97,14 +103,16 @@ def to_xsd(schema: Schema) -> str:
 
 
 def _add_members(element: etree._Element, group: Field) -> None:
+    add_frame(element, group.frame)
     sequence = etree.SubElement(etree.SubElement(element, f"{XS}complexType"), f"{XS}sequence")
     for field in group.children:
         child = etree.SubElement(sequence, f"{XS}element", name=field.name)
         if field.children:
             _add_members(child, field)
         else:
+            add_frame(child, field.frame)
             child.set("type", "xs:string")
         if not field.required:
             child.set("minOccurs", "0")
         if field.repeats:
-            child.set("maxOccurs", "unbounded")
+            child.set("maxOccurs", str(field.frame.maximum or "unbounded"))

@@ -1,0 +1,89 @@
+"""Comparing what a wrapper finds on new pages with its profile."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import comb
+
+from induce.drift.observing import Observation, doubt
+from induce.errors import PageError, WrapperError
+from induce.files import StrPath
+from induce.pages import Pages, find_pages, read_pages
+from induce.pages.sampling import sample_of
+from induce.patml import Wrapper
+from induce.patml.profile import FieldProfile, Profile
+from induce.reporting import Reporter
+
+PAGES_CHECKED = 300
+# The chance of a false alarm that is accepted for a whole site, and for one field once the template has changed.
+_STRICT = 0.01
+_SUSPICIOUS = 0.25
+_SAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Drift:
+    """A field that seems broken, with pages that show it."""
+
+    field: str
+    reason: str
+    pages: list[str]
+
+
+def check(wrapper: Wrapper | StrPath, pages: Pages, *, reporter: Reporter | None = None) -> list[Drift]:
+    """The fields whose values on these pages differ, beyond chance, from those that the wrapper was learned on."""
+    reporter = reporter or Reporter()
+    wrapper = wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
+    profile = wrapper.profile
+    if profile is None:
+        raise WrapperError(
+            f"{wrapper.name}: has no profile to compare with. Add one while it works: induce check --update"
+        )
+    sample = sample_of(find_pages(pages), PAGES_CHECKED)
+    seen = []
+    for page in read_pages(sample, reporter.problem):
+        seen.append(Observation.of(wrapper, page))
+        reporter.progress("Checking", len(seen), len(sample))
+    if not seen:
+        raise PageError("None of the pages could be read, so nothing was checked. Give readable pages.")
+    is_changed = any(4 * sum(mark in one.marks for one in seen) < len(seen) for mark in profile.marks)
+    level = _SUSPICIOUS if is_changed else _STRICT / len(profile.fields or "1")
+    ruled = {".".join(path) for path in wrapper.schema.record.leaves()}
+    signs = (_signs(field, profile, seen, level) for field in profile.fields if field.name in ruled)
+    return [drift for found in signs if (drift := next(found, None))]
+
+
+def _chance(before: int, of_before: int, now: int, of_now: int) -> float:
+    """Fisher's exact test: the chance of so few now, if nothing had changed."""
+    both = before + now
+    return sum(comb(of_now, k) * comb(of_before, both - k) for k in range(now + 1)) / comb(of_before + of_now, both)
+
+
+def _signs(field: FieldProfile, profile: Profile, seen: list[Observation], level: float) -> Iterator[Drift]:
+    having = [one for one in seen if field.name in one.values]
+    lacking = [one for one in seen if field.name not in one.values]
+
+    def drift(reason: str, pages: list[Observation]) -> Drift:
+        return Drift(field.name, reason, [one.page.name for one in pages[:_SAMPLES]])
+
+    then, now = field.pages / max(1, profile.pages), len(having) / len(seen)
+    counts = f"is found on {len(having)} of {len(seen)} pages, and was on {field.pages} of {profile.pages}"
+    is_gone = level == _SUSPICIOUS and field.pages and not having
+    if is_gone or (now < 0.85 * then and _chance(field.pages, profile.pages, len(having), len(seen)) < level):
+        yield drift(counts, lacking)
+    doubts = {}
+    for one in having:
+        reasons = [doubt(value, field, profile) for value in one.values[field.name]]
+        if 10 * sum(map(bool, reasons)) > len(reasons):
+            doubts[one.page.name] = next(filter(None, reasons))
+    odd = [one for one in having if one.page.name in doubts]
+    if 8 * len(odd) > len(having) and _chance(field.pages, field.pages, len(having) - len(odd), len(having)) < level:
+        yield drift(f"on {len(odd)} of {len(having)} pages, its value {doubts[odd[0].page.name]}", odd)
+    rarer = _chance(profile.pages - field.pages, profile.pages, len(lacking), len(seen))
+    if now > 1.3 * then and rarer < level / 10:
+        yield drift(counts, having)
+    if field.pages and having:
+        before, after = field.values / field.pages, sum(len(one.values[field.name]) for one in having) / len(having)
+        tolerance = 1.3 if level == _SUSPICIOUS else 5
+        has_collapsed = after == 1 and before > 2 and len(having) > 5
+        if has_collapsed or (len(having) > 2 and max(before / after, after / before) > tolerance):
+            yield drift(f"has {after:.1f} values a page, and had {before:.1f}", having)

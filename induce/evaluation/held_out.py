@@ -1,0 +1,100 @@
+"""Measuring the classifier on sites that it was not trained on. A family never stands on both sides of a split."""
+
+import random
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from induce.errors import ExampleError
+from induce.evaluation.metrics import Score
+from induce.evaluation.sites import LabelledSite
+from induce.learning.examples import Example
+from induce.models.tagger.marking import MarkedSite
+from induce.patml import Record
+from induce.patml.records import leaves, select
+from induce.reporting import Quiet, Reporter
+from induce.schema import Schema
+from induce.tagging.fallback import extract_with_model
+from induce.tagging.lessons import Teacher, schema_for
+from induce.tagging.tagger import Classifier, load_model
+from induce.tagging.training import Recipe, fit_and_save
+from induce.tagging.unlabelled import teach_from_model
+
+# The classifier is slow on long pages, and this many are enough for its score.
+PAGES_TAGGED = 40
+Trainer = Callable[[list[MarkedSite], Schema], Classifier]
+
+
+@dataclass(frozen=True)
+class Fold:
+    trained: list[LabelledSite]
+    tested: list[LabelledSite]
+
+
+def folds(sites: list[LabelledSite], seeds: int | None = None, seed: int = 0) -> Iterator[Fold]:
+    """Each family is tested once: against all the other sites, or against `seeds` of them drawn at random."""
+    for family in dict.fromkeys(site.family for site in sites):
+        others = [site for site in sites if site.family != family]
+        if len(others) < (seeds or 1):
+            raise ExampleError(f"Leaving out '{family}' leaves {len(others)} sites to train on. Give more families.")
+        trained = random.Random(f"{seed} {family}").sample(others, seeds) if seeds else others
+        yield Fold(trained, [site for site in sites if site.family == family])
+
+
+def teacher_of(site: LabelledSite) -> Teacher:
+    examples = (Example(name, site.records(name), origin=one.origin) for name, one in site.truth.items())
+    return Teacher(site.name, [(site.page(example.page), example) for example in examples])
+
+
+def neural(recipe: Recipe, reporter: Reporter) -> Trainer:
+    def trained(sites: list[MarkedSite], schema: Schema) -> Classifier:
+        with tempfile.TemporaryDirectory() as folder:
+            fit_and_save(sites, schema, Path(folder), recipe, reporter)
+            return load_model(folder)
+
+    return trained
+
+
+def held_out_scores(splits: list[Fold], trainer: Trainer, reporter: Reporter) -> Iterator[tuple[Score, Score]]:
+    """For each tested site, the score of the classifier and of the wrapper that it teaches."""
+    sites = {site.folder: site for fold in splits for site in fold.trained}
+    teacher = cache(lambda folder: teacher_of(sites[folder]))
+    marked = cache(lambda folder, schema: teacher(folder).marked(schema))
+    for done, fold in enumerate(splits):
+        reporter.progress("Splits", done, len(splits))
+        schema = schema_for([teacher(site.folder) for site in fold.trained])
+        started = time.perf_counter()
+        model = trainer([marked(site.folder, schema) for site in fold.trained], schema)
+        seconds = time.perf_counter() - started
+        for site in fold.tested:
+            yield score_model(model, site, seconds)
+
+
+def score_model(model: Classifier, site: LabelledSite, seconds: float = 0.0) -> tuple[Score, Score]:
+    sampled = {source.name for source in site.directory.sample(PAGES_TAGGED)}
+    pages = [site.page(name) for name in site.truth if name in sampled]
+    tagged = {one.page: one.records for one in extract_with_model(None, model, pages, False)}
+    started = time.perf_counter()
+    try:
+        wrapper = teach_from_model(site.directory, model, Quiet()).wrapper
+        ruled = {name: wrapper.run(site.page(name)).records for name in site.truth}
+    except ExampleError:
+        ruled = {name: [] for name in site.truth}
+    learning = time.perf_counter() - started
+    return score_found(site, tagged, f"{site.name}, model", seconds), score_found(
+        site, ruled, f"{site.name}, wrapper", learning
+    )
+
+
+def score_found(site: LabelledSite, found: dict[str, list[Record]], name: str, seconds: float = 0.0) -> Score:
+    """Only the fields that the site's truth labels are scored, since others may rightly be found."""
+    labelled = {path for example in site.truth.values() for path, _ in leaves(example.records)}
+    score = Score(name, seconds=seconds)
+    for page, records in found.items():
+        kept = select(records, lambda path, _: path in labelled)
+        score.add(page, kept, site.records(page, kept))
+        score.add_hits(kept, site.truth[page].records)
+    return score

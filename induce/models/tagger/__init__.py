@@ -1,0 +1,1 @@
+"""The token classifier. Only `network`, `fitting` and `storage` need PyTorch."""

@@ -1,0 +1,137 @@
+"""From each word's chances to nested records that obey the schema."""
+
+import re
+from statistics import mean
+from typing import Any, NamedTuple
+
+from induce.models.tagger.domain import Domain
+from induce.models.tagger.reading import Word
+from induce.pages import Page, Span
+from induce.pages.text import visible_text
+from induce.patml import Record
+from induce.schema import Field, FieldPath, dotted
+
+SURE = 0.4
+# A field that every training page had is taken from its likeliest place, unless that is as unlikely as this.
+_FAINT = 0.01
+
+
+class Tagged(str):
+    """A value that the classifier found."""
+
+    span: Span
+    confidence: float
+
+
+class Mention(NamedTuple):
+    path: FieldPath
+    value: Tagged
+
+
+Chances = tuple[list[list[float]], list[float]]
+
+
+def mentions(page: Page, words: list[Word], chances: Chances, domain: Domain) -> list[Mention]:
+    """The values in page order."""
+    fields, begins = chances
+    paths = domain.fields
+
+    def mention(tag: int, first: int, last: int) -> list[Mention]:
+        while first <= last and words[first].text in ",;:|-–=)]":
+            first += 1
+        while last >= first and words[last].text in ",;:|-–=([+":
+            last -= 1
+        if first > last:
+            return []
+        value = Tagged(visible_text(page.source[words[first].start : words[last].end]))
+        value.span = words[first].start, words[last].end
+        value.confidence = mean(row[tag] for row in fields[first : last + 1])
+        return [Mention(paths[tag - 1], value)] if re.search(r"\w", value) else []
+
+    found: list[Mention] = []
+    for first, last in _stretches(words, fields, begins):
+        tag = max(range(1, len(paths) + 1), key=lambda tag: sum(row[tag] for row in fields[first : last + 1]))
+        found += [one for one in mention(tag, first, last) if one.value.confidence >= SURE]
+    for tag, path in enumerate(paths, 1):
+        if words and dotted(path) in domain.usual and all(one.path != path for one in found):
+            first = last = peak = max(range(len(words)), key=lambda index: fields[index][tag])
+            floor = fields[peak][tag] / 4
+            while first and words[first - 1].line == words[peak].line and fields[first - 1][tag] > floor:
+                first -= 1
+            while last + 1 < len(words) and words[last + 1].line == words[peak].line and fields[last + 1][tag] > floor:
+                last += 1
+            found += mention(tag, first, last) if fields[peak][tag] > _FAINT else []
+    return sorted(found, key=lambda one: one.value.span)
+
+
+def _stretches(words: list[Word], fields: list[list[float]], begins: list[float]) -> list[tuple[int, int]]:
+    """Runs of words that belong to some value, cut where another begins."""
+    stretches: list[tuple[int, int]] = []
+    for index, row in enumerate(fields):
+        if row[0] > 0.5:
+            continue
+        first, last = stretches[-1] if stretches else (0, -2)
+        # One doubtful mark inside a value does not end it.
+        is_next = last == index - 1 or (last == index - 2 and not words[index - 1].text.isalnum())
+        if is_next and words[last].line == words[index].line and begins[index] < 0.5:
+            stretches[-1] = first, index
+        else:
+            stretches.append((index, index))
+    return stretches
+
+
+def assemble(found: list[Mention], domain: Domain) -> list[Record]:
+    record = domain.schema.record
+    leads = {one.value for one in found if one.path == (record.children[0].name,)}
+    is_list = domain.has_lists and len(leads) > 1
+    records = _items(found, record, 0) if is_list else [_group(found, record, 0)]
+    return [one for one in records if one]
+
+
+def _group(found: list[Mention], group: Field, depth: int) -> Record:
+    content: dict[str, Any] = {}
+    for member in group.children:
+        own = [one for one in found if one.path[depth] == member.name]
+        if not own:
+            continue
+        if member.children:
+            content[member.name] = (_items if member.repeats else _group)(own, member, depth + 1)
+        elif member.repeats:
+            content[member.name] = list(dict.fromkeys(one.value for one in own))
+        else:
+            content[member.name] = _likeliest([one.value for one in own])
+    content = {name: value for name, value in content.items() if value}
+    return content if all(member.name in content for member in group.children if member.required) else {}
+
+
+def _likeliest(values: list[Tagged]) -> Tagged:
+    """A page speaks of its own subject first, and a value that is found twice is the surer."""
+
+    def merit(index: int) -> float:
+        return values[index].confidence - 0.1 * min(index, 3) + 0.1 * min(values.count(values[index]) - 1, 2)
+
+    return values[max(range(min(len(values), 50)), key=merit)]
+
+
+def _items(found: list[Mention], group: Field, depth: int) -> list[Record]:
+    """An item ends where a single field comes again. One that is named again goes on."""
+    lead = group.children[0].name
+    items: list[list[Mention]] = []
+    by_lead: dict[str, list[Mention]] = {}
+    current: list[Mention] = []
+    for one in found:
+        is_single = not any(group.at(one.path[depth:end]).repeats for end in range(depth + 1, len(one.path) + 1))
+        same = [other.value for other in current if other.path == one.path]
+        if one.path[depth] == lead and one.value in by_lead:
+            current = by_lead[one.value]
+        elif not items or (is_single and same and one.value not in same):
+            if items and one.path[depth] != lead and any(other.path[depth] == lead for other in current):
+                lacking = (item for item in items[-8:] if all(other.path != one.path for other in item))
+                next(lacking, current).append(one)
+                continue
+            current = []
+            items.append(current)
+        if one.path[depth] == lead:
+            by_lead[one.value] = current
+        current.append(one)
+    return list(filter(None, (_group(item, group, depth) for item in items)))

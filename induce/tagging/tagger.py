@@ -1,0 +1,64 @@
+"""Running a classifier over the pages of one site."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from induce.errors import ModelError
+from induce.extras import needing
+from induce.files import StrPath
+from induce.models.tagger.decoding import Chances, Mention, assemble, mentions
+from induce.models.tagger.domain import Domain
+from induce.models.tagger.reading import Template, Word, read_words
+from induce.pages import Page
+from induce.patml import Extraction, Record
+from induce.patml.records import map_values
+from induce.schema import Schema, dotted
+
+TEMPLATE_PAGES = 40
+
+
+class Classifier(Protocol):
+    domain: Domain
+
+    def predict(self, words: list[Word]) -> Chances: ...
+
+
+def load_model(folder: StrPath, schema: Schema | None = None) -> Classifier:
+    """Raises ModelError if the model was trained for other fields than the schema's."""
+    with needing("model"):
+        from induce.models.tagger.storage import Model
+
+    model = Model.load(folder)
+    own = model.domain.schema
+    if schema:
+        wanted = schema.record.leaves()
+        shared = set(wanted) & set(model.domain.fields)
+        if 2 * len(shared) < min(len(wanted), len(model.domain.fields)) or not shared:
+            raise ModelError(
+                f"{folder}: was trained for {own.name or own.field_list()}, not for"
+                f" {schema.name or ', '.join(map(dotted, wanted))}. Train a model on sites with those fields."
+            )
+    return model
+
+
+@dataclass(frozen=True)
+class Tagger:
+    model: Classifier
+    template: Template
+
+    def mentions(self, page: Page) -> list[Mention]:
+        words = read_words(page, self.template)
+        return mentions(page, words, self.model.predict(words), self.model.domain)
+
+    def records(self, page: Page, schema: Schema | None = None) -> list[Record]:
+        """With a schema, the records have its fields and its nesting."""
+        domain = replace(self.model.domain, schema=schema) if schema else self.model.domain
+        fields = set(domain.fields)
+        return assemble([one for one in self.mentions(page) if one.path in fields], domain)
+
+
+def extraction_of(page: Page, records: list[Record], spans: bool) -> Extraction:
+    """From records whose values know their spans, and their confidence if the model found them."""
+    places = map_values(records, lambda value: list(value.span)) if spans else None
+    sure = map_values(records, lambda value: round(value.confidence, 3) if hasattr(value, "confidence") else None)
+    return Extraction(page.name, map_values(records, str), places, model=sure)

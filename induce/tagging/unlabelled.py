@@ -1,0 +1,94 @@
+"""A wrapper for a site that nobody labelled: the classifier's values, kept where the pages agree on them."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+from induce.errors import ExampleError
+from induce.induction.blending import Blender
+from induce.induction.edits import sealed
+from induce.induction.material import Material
+from induce.induction.picking import most_informative
+from induce.induction.summary import summarise
+from induce.induction.teaching import Taught, rules_for
+from induce.learning.clusters import largest_kind
+from induce.learning.document import Document
+from induce.learning.examples import Example, located
+from induce.learning.site import Site
+from induce.learning.traits import Traits
+from induce.models.tagger.decoding import Mention, assemble
+from induce.models.tagger.reading import Template
+from induce.pages import read_pages
+from induce.pages.directory import Directory
+from induce.patml import Record, Wrapper
+from induce.patml.records import map_values
+from induce.reporting import Quiet, Reporter
+from induce.schema import FieldPath
+from induce.tagging.tagger import TEMPLATE_PAGES, Classifier, Tagger
+
+TRIES = 4
+EXAMPLES = 4
+Place = tuple[object, ...]
+
+
+def teach_from_model(directory: Directory, model: Classifier, reporter: Reporter) -> Taught:
+    pages = list(read_pages(directory.sample(TEMPLATE_PAGES), reporter.problem))
+    by_name = {page.name: page for page in pages}
+    documents = largest_kind([Document(page) for page in pages])
+    tagger = Tagger(model, Template.of(by_name[document.name] for document in documents))
+    found: dict[Document, list[Mention]] = {}
+    for document in documents:
+        reporter.progress("Tagging", len(found), len(documents))
+        found[document] = tagger.mentions(by_name[document.name])
+    steady, trust = _consistent(found)
+    believed = {document.name: assemble(own, model.domain) for document, own in steady.items()}
+    believed = dict(sorted(believed.items(), key=lambda entry: -trust[entry[0]]))
+    schema = model.domain.schema
+    blender = Blender([(by_name[name], records) for name, records in believed.items()], schema.record)
+    best: Wrapper | None = None
+    unused = {name: records for name, records in believed.items() if records}
+    for done in range(TRIES):
+        reporter.progress("Learning", done, TRIES)
+        names = most_informative(unused, EXAMPLES if done % 2 == 0 else 2)
+        unused = {name: records for name, records in unused.items() if name not in names}
+        labelled = [(by_name[name], Example(name, _as_labels(believed[name]), origin="the model")) for name in names]
+        with suppress(ExampleError):
+            if labelled:
+                others = [page for page in pages if page.name not in names]
+                learned = rules_for(Material(labelled, others, schema), Quiet()).wrapper
+                best = blender.blend(best, learned) if best else learned
+    if best is None:
+        raise ExampleError("The model finds nothing that these pages have in common. Label a few with `induce label`.")
+    heading = f"Learned from a model's reading of {len(documents)} pages, with no labels. Check its values."
+    wrapper = sealed(replace(best, comments=(heading,)), pages)
+    material = Material([(by_name[name], Example(name, own)) for name, own in believed.items()], [], schema)
+    return Taught(wrapper, summarise(wrapper, material))
+
+
+def _as_labels(records: list[Record]) -> list[Record]:
+    return list(map_values(records, lambda value: located(str(value), value.span)))
+
+
+def _consistent(found: dict[Document, list[Mention]]) -> tuple[dict[Document, list[Mention]], dict[str, float]]:
+    """Each page's values, without those in a place where their field seldom stands, and how well the page agrees."""
+    site = Site(list(found), (one.value for own in found.values() for one in own if one.value.confidence > 0.9))
+    traits = Traits(site)
+
+    def place(document: Document, one: Mention) -> Place:
+        tags, _, classes, _, column = traits.at(document, one.value.span[0])
+        return tags[:4], classes, column  # type: ignore[index]
+
+    support: dict[FieldPath, Counter[Place]] = {}
+    for document, own in found.items():
+        best: dict[tuple[FieldPath, Place], float] = {}
+        for one in own:
+            key = one.path, place(document, one)
+            best[key] = max(best.get(key, 0), one.value.confidence)
+        for (path, where), confidence in best.items():
+            support.setdefault(path, Counter())[where] += confidence  # type: ignore[assignment]
+    steady, trust = {}, {}
+    for document, own in found.items():
+        kept = [one for one in own if support[one.path][place(document, one)] >= 0.5 * max(support[one.path].values())]
+        steady[document] = kept
+        trust[document.name] = sum(one.value.confidence for one in kept) / max(1, len(own))
+    return steady, trust
