@@ -49,7 +49,10 @@ def unseen(name: str, sites: list[LabelledSite], models: Path) -> None:
     rows = [[getattr(score, measure) for score in (*one, *other)] for one, other in zip(neural, linear, strict=True)]
     names = [site.name for fold in splits for site in fold.tested]
     headers = (measure, "classifier", "its wrapper", "linear tagger", "its wrapper")
-    print_table(headers, [*((n, *row) for n, row in zip(names, rows, strict=True)), ("mean", *map(mean, zip(*rows, strict=True)))])
+    print_table(
+        headers,
+        [*((n, *row) for n, row in zip(names, rows, strict=True)), ("mean", *map(mean, zip(*rows, strict=True)))],
+    )
 
 
 def fallback(sites: list[LabelledSite], models: Path) -> None:

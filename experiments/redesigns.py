@@ -24,8 +24,8 @@ class Redesign:
         often = Template.of(map(site.page, list(site.truth)[:40])).often
         self.captions = {text for text in often if 3 < len(text) < 40 and text[0].isalpha() and text not in values}
 
-    def pages(self, *changes: str) -> list[Page]:
-        pages = [self.site.page(name) for name in self.site.truth]
+    def pages(self, *changes: str, only: set[str] | None = None) -> list[Page]:
+        pages = [self.site.page(name) for name in self.site.truth if only is None or name in only]
         for change in changes:
             pages = [Page(page.name, CHANGES[change](self, page.source)) for page in pages]
         return pages

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from induce.drift import check
 from induce.errors import InduceError
 from induce.extraction import extract, load
 from induce.pages import Page
@@ -11,7 +12,9 @@ from induce.reporting import Reporter
 
 if TYPE_CHECKING:
     from induce.evaluation import evaluate
-    from induce.induction import learn, suggest
+    from induce.induction import repair, suggest
+    from induce.tagging.training import train
+    from induce.verbs import learn
 
 __all__ = [
     "Extraction",
@@ -19,15 +22,24 @@ __all__ = [
     "Page",
     "Reporter",
     "Wrapper",
+    "check",
     "evaluate",
     "extract",
     "learn",
     "load",
+    "repair",
     "suggest",
+    "train",
 ]
 
 # Loaded on first use, so that a program which only extracts never imports the learner.
-_LAZY = {"evaluate": "induce.evaluation", "learn": "induce.induction", "suggest": "induce.induction"}
+_LAZY = {
+    "evaluate": "induce.evaluation",
+    "learn": "induce.verbs",
+    "repair": "induce.induction",
+    "suggest": "induce.induction",
+    "train": "induce.tagging.training",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -25,6 +25,14 @@ class ModelError(InduceError):
     """A trained model is missing, damaged or for another schema."""
 
 
+class DatabaseError(InduceError):
+    """A search index is missing, damaged or for another schema."""
+
+
+class QueryError(InduceError):
+    """A condition is malformed or names no field."""
+
+
 class OutputError(InduceError):
     """A result cannot be written."""
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from induce.errors import ExampleError, InduceError
 from induce.induction.material import gather_from
 from induce.induction.suggesting import Suggestion, choose_pages
-from induce.induction.teaching import Taught, teach_into
+from induce.induction.teaching import Taught, teach, teach_into
 from induce.learning.examples import Example
 from induce.pages import Page
 from induce.pages.directory import Directory
 from induce.pages.display import display_copy
+from induce.patml import Wrapper
 from induce.reporting import Reporter
 from induce.schema import Schema, dotted
 from labeling.config import instructions, labelling_config
@@ -38,6 +39,8 @@ class Job:
     addresses: bool = False
     force: bool = False
     first_pages: list[str] = field(default_factory=list)
+    guessed: Wrapper | None = None
+    """What a model taught, whose predictions stand in until the first page is labelled."""
 
     @property
     def title(self) -> str:
@@ -94,7 +97,7 @@ class Loop:
         taught = None
         try:
             material = gather_from(self.job.directory, examples, self.job.schema, self.reporter)
-            taught = teach_into(self.job.output, material, self.reporter, self.job.force)
+            taught = teach_into(self.job.output, lambda old: teach(material, self.reporter, edited=old), self.job.force)
         except InduceError as error:
             self.reporter.problem(str(error))
         return taught
@@ -116,10 +119,10 @@ class Loop:
         for suggestion in asked + [one for one in best if one.page not in queued][: max(0, room)]:
             data = self._task_data(directory.load(suggestion.page), suggestion.reason)
             waiting.append((suggestion, self.project.add_task(data), data["html"]))
-        if taught:
+        if wrapper := taught.wrapper if taught else self.job.guessed:
             for suggestion, task, html in waiting:
                 page = directory.load(suggestion.page)
-                found = taught.wrapper.run(page, spans=True)
+                found = wrapper.run(page, spans=True)
                 self.project.predict(task, to_results(found, self.job.schema, prepared_offsets(html, page.source)))
         is_enough = bool(taught) and len(examples) > 1 and not any(suggestion.is_worthwhile for suggestion in best)
         return Round(len(examples), taught, [(one, self.project.link(task)) for one, task, _ in waiting], is_enough)

@@ -28,10 +28,11 @@ def to_results(found: Extraction, schema: Schema, offsets: Offsets) -> list[Resu
 
     def add(group: Field, path: FieldPath, content: Record, spans: Record, lead: list[str] | None) -> None:
         for member in (member for name in content for member in group.children if member.name == name):
-            items, places = (one[member.name] if member.repeats else [one[member.name]] for one in (content, spans))
+            is_list = isinstance(content[member.name], list)
+            items, places = (one[member.name] if is_list else [one[member.name]] for one in (content, spans))
             inner = (*path, member.name)
             for item, place in zip(items, places, strict=True):
-                if member.children:
+                if isinstance(item, dict):
                     add(member, inner, item, place, [] if member.repeats and len(items) > 1 else lead)
                 elif counted := offsets.to_global((place[0], place[1])):
                     results.append(region(f"r{len(results)}", label_name(schema, inner), counted, item))

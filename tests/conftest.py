@@ -61,3 +61,9 @@ def demo_wrapper():
 def wrapper_file(demo_wrapper, tmp_path):
     demo_wrapper.save(tmp_path / "site.patml")
     return tmp_path / "site.patml"
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("INDUCE_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("INDUCE_DELAY", "0")

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from induce.cli import demo, evaluate, extract, label, learn, suggest
+from induce.cli import check, demo, edit, evaluate, extract, label, learn, repair, search, suggest, train
 from induce.cli.terminal import BAD_INPUT, say
 from induce.errors import InduceError
 
@@ -15,7 +15,21 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (demo.demo, label.label, suggest.suggest, learn.learn, extract.extract, evaluate.evaluate):
+for command in (
+    demo.demo,
+    label.label,
+    suggest.suggest,
+    learn.learn,
+    edit.edit,
+    extract.extract,
+    check.check,
+    repair.repair,
+    train.train,
+    evaluate.evaluate,
+    search.index,
+    search.search,
+    search.serve,
+):
     app.command()(command)
 
 

@@ -9,7 +9,7 @@ import induce
 from induce.cli.learn import learn
 from induce.cli.terminal import console, say, write_out
 from induce.errors import OutputError
-from induce.output.jsonl import jsonl_lines
+from induce.output import jsonl
 
 _WRAPPER_LINES_SHOWN = 32
 
@@ -37,7 +37,7 @@ def demo(folder: Annotated[Path, Argument(help="Where to put the demo's files.")
     say("\n".join(wrapper.to_patml().splitlines()[:_WRAPPER_LINES_SHOWN]))
     say(f"\n$ induce extract {path} {pages} -o {records}", "bold")
     extractions = list(induce.extract(wrapper, pages))
-    write_out(jsonl_lines(extractions), records)
+    write_out(map(jsonl.line, extractions), records)
     found = [extraction for extraction in extractions if extraction.records]
     say(f"{len(found)} of {len(extractions)} pages hold a record. From {found[-1].page}:")
     console(data=True).print(json.dumps(found[-1].records[0], ensure_ascii=False, indent=2), soft_wrap=True)

@@ -1,13 +1,21 @@
+from enum import StrEnum
 from pathlib import Path
 from statistics import mean
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from induce.cli.options import EncoderOption, EpochsOption
 from induce.cli.terminal import Terminal, console, plain, shorten, show_table
+from induce.files import write_text
 
 if TYPE_CHECKING:
     from induce.evaluation import Score
+
+
+class Split(StrEnum):
+    PAGES = "pages"
+    SITES = "sites"
 
 
 def evaluate(
@@ -17,18 +25,37 @@ def evaluate(
     partial: Annotated[bool, Option("--partial", help="Label only a few records of each list.")] = False,
     guided: Annotated[bool, Option("--guided", help="Let `suggest` choose each page to label.")] = False,
     errors: Annotated[int, Option(min=0, help="Wrong values to show for each field.")] = 3,
+    split: Annotated[
+        Split, Option(help="pages: wrappers on other pages. sites: the classifier on other sites.")
+    ] = Split.PAGES,
+    seed_sites: Annotated[int | None, Option(min=1, metavar="K", help="Train the classifier on K other sites.")] = None,
+    encoder: EncoderOption = None,
+    epochs: EpochsOption = None,
+    report: Annotated[Path | None, Option(help="An HTML report to write.")] = None,
 ) -> None:
     """Learn from a few pages of each site, and score on the others.
 
     Example: induce evaluate sites/ --examples 3
     """
     from induce import evaluation
+    from induce.evaluation.report import html_report
+    from induce.evaluation.sites import find_sites
 
     with Terminal() as terminal:
-        scores = evaluation.evaluate(
-            sites, examples=examples, seed=random, partial=partial, guided=guided, reporter=terminal
-        )
-    show_scores(scores, errors)
+        if split == Split.SITES or seed_sites:
+            from induce.evaluation import held_out
+            from induce.tagging.training import ENCODER, EPOCHS, Recipe
+
+            splits = list(held_out.folds(find_sites(sites), seed_sites, random or 0))
+            trainer = held_out.neural(Recipe(encoder or ENCODER, epochs or EPOCHS), terminal)
+            groups = list(zip(*held_out.held_out_scores(splits, trainer, terminal), strict=True))
+        else:
+            options = {"examples": examples, "seed": random, "partial": partial, "guided": guided}
+            groups = [tuple(evaluation.evaluate(sites, reporter=terminal, **options))]  # type: ignore[arg-type]
+    for scores in groups:
+        show_scores(list(scores), errors)
+    if report:
+        write_text(report, html_report([score for scores in groups for score in scores]))
     terminal.exit_if_troubled()
 
 
@@ -45,4 +72,7 @@ def show_scores(scores: "list[Score]", errors: int) -> None:
                 out.print(plain(f"  {mistake.page} {name}: found {wrong}, expected {missed}"), soft_wrap=True)
         out.print()
     values, records = mean(score.value_f1 for score in scores), mean(score.record_f1 for score in scores)
-    out.print(f"Mean over sites ({len(scores)}): value F1 {values:.3f}, record F1 {records:.3f}")
+    hits = mean(score.page_hit_f1 for score in scores)
+    out.print(
+        f"Mean over sites ({len(scores)}): value F1 {values:.3f}, record F1 {records:.3f}, page-hit F1 {hits:.3f}"
+    )

@@ -1,28 +1,83 @@
+import os
 import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, BadParameter, Option
 
-from induce import extraction
-from induce.cli.options import OutputOption, PagesArgument, WrapperArgument
+from induce.cli.options import EngineOption, FormatOption, ModelOption, OutputOption, WorkersOption
 from induce.cli.terminal import Terminal, refuse_to_replace, write_out
-from induce.output import Format, formatted
+from induce.extraction.engines import Engine, Job, Result, run_job
+from induce.extraction.reader import Reader, prepare
+from induce.extraction.resuming import Output
+from induce.output import Format, Writer
+from induce.pages import Page, PageSource, find_pages
+
+
+@dataclass(frozen=True)
+class _Work:
+    reader: Reader
+    writer: Writer
+
+    def __call__(self, page: Page) -> tuple[str, list[str]]:
+        extraction = self.reader.read(page)
+        return self.writer.piece(extraction), extraction.problems
 
 
 def extract(
-    wrapper: WrapperArgument,
-    pages: PagesArgument,
-    form: Annotated[Format, Option("--format", case_sensitive=False, help="The format to write.")] = Format.JSONL,
+    places: Annotated[
+        list[str], Argument(metavar="WRAPPER PAGES...", help="A PatML file or a folder of them, then the pages.")
+    ],
+    form: FormatOption = Format.JSONL,
     output: OutputOption = None,
+    model: ModelOption = None,
     spans: Annotated[bool, Option("--spans", help="Give each value's place in the page's source.")] = False,
+    workers: WorkersOption = None,
+    engine: EngineOption = Engine.LOCAL,
 ) -> None:
-    """Run a wrapper over pages and write their records.
+    """Run a wrapper over pages and write their records. With --model, the wrapper may be left out.
 
     Example: induce extract site.patml pages/ -o records.jsonl
     """
-    refuse_to_replace(output, wrapper, *pages)
-    loaded = extraction.load(wrapper)
+    wrapper, pages = (places[0], places[1:]) if model is None or _names_wrappers(places) else (None, places)
+    if not pages:
+        raise BadParameter("give the wrapper and then the pages.")
+    refuse_to_replace(output, *places)
+    reader, sources = prepare(wrapper, pages, model, spans, links=form == Format.GEDCOM)
+    writer = Writer(form, reader.record)
+
+    def run(rest: Iterator[PageSource]) -> Iterator[Result]:
+        if model:
+            # PyTorch already uses every core.
+            return run_job(Job(_Work(reader, writer)), rest, Engine.LOCAL, 1)
+        return run_job(Job(_Work(reader, writer)), rest, engine, workers)
+
+    if model and engine == Engine.RAY:
+        raise BadParameter("a model runs on this machine only. Leave out --engine ray or --model.")
     with Terminal(bars=bool(output) or not sys.stdout.isatty()) as terminal:
-        found = extraction.extract(loaded, pages, spans=spans, reporter=terminal)
-        write_out(formatted(found, loaded.schema.record, form), output)
+        if output and str(output) != "-" and (output.is_file() or not output.exists()):
+            job = repr(
+                ([one.to_patml() for one in reader.wrappers], list(map(os.path.abspath, pages)), form, spans, model)
+            )
+            Output(output, writer, job, terminal).write(sources, lambda: find_pages(pages), run)
+        else:
+            write_out(writer.text(_reported(run(sources), terminal)), output)
     terminal.exit_if_troubled()
+
+
+def _names_wrappers(places: list[str]) -> bool:
+    first = Path(places[0])
+    is_folder = len(places) > 1 and first.is_dir() and any(first.glob("*.patml"))
+    return first.suffix.lower() in (".patml", ".xml") or is_folder
+
+
+def _reported(results: Iterator[Result], terminal: Terminal) -> Iterator[str]:
+    for done, (_, text, problems) in enumerate(results, 1):
+        for problem in problems:
+            terminal.problem(problem)
+        if done < 200 or not done % 100:
+            terminal.progress("Extracting", done, None)
+        if text:
+            yield text

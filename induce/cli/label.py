@@ -10,7 +10,7 @@ import typer
 from typer import Option
 
 from induce.cli.learn import show_fields
-from induce.cli.options import BrowserOption, ForceOption, PagesArgument, WrapperOutput
+from induce.cli.options import BrowserOption, ForceOption, ModelOption, PagesArgument, WrapperOutput
 from induce.cli.terminal import Terminal, refuse_to_replace, say
 from induce.extras import needing
 from induce.pages import find_pages
@@ -30,6 +30,7 @@ def label(
     examples: Annotated[Path | None, Option(help="Where labels are kept.", show_default="beside the wrapper")] = None,
     page: Annotated[list[str] | None, Option(help="A page to queue, whatever is suggested. May be repeated.")] = None,
     addresses: Annotated[bool, Option("--addresses", help="Show links' and images' addresses for labelling.")] = False,
+    model: ModelOption = None,
     once: Annotated[bool, Option("--once", help="Bring the wrapper and the queue up to date, and stop.")] = False,
     browser: BrowserOption = True,
     force: ForceOption = False,
@@ -45,6 +46,11 @@ def label(
     labels = examples or output.with_suffix(".labels.jsonl")
     refuse_to_replace(output, labels, schema, *pages)
     job = Job(Directory(find_pages(pages)), load_schema(schema), output, labels, addresses, force, page or [])
+    if model:
+        from induce.tagging.unlabelled import teacher_for
+
+        with Terminal() as terminal:
+            job.guessed = teacher_for(pages, model, schema, terminal)(None).wrapper
     home = Path(os.environ.get("INDUCE_HOME") or typer.get_app_dir("induce"))
     # Being killed or losing the terminal must stop the server too.
     for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):

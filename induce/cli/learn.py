@@ -1,11 +1,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
-from induce.cli.options import ForceOption, PagesArgument, SchemaOption, WrapperOutput
+from induce.cli.options import ForceOption, ModelOption, PagesArgument, SchemaOption, WrapperOutput
 from induce.cli.terminal import Terminal, refuse_to_replace, say, shorten, show_table
-from induce.patml.wrapper import refuse_if_edited
 
 if TYPE_CHECKING:
     from induce.induction.summary import FieldSummary
@@ -13,25 +12,33 @@ if TYPE_CHECKING:
 
 def learn(
     pages: PagesArgument,
-    examples: Annotated[Path, Option(help="JSON Lines, or a Label Studio JSON export.", show_default=False)],
     output: WrapperOutput,
+    examples: Annotated[Path | None, Option(help="JSON Lines, or a Label Studio JSON export.")] = None,
+    model: ModelOption = None,
     schema: SchemaOption = None,
     force: ForceOption = False,
 ) -> None:
-    """Learn a wrapper from a few labelled pages.
+    """Learn a wrapper from a few labelled pages, or from a trained model with no labels.
 
     Example: induce learn pages/ --examples labels.json --schema genealogy -o site.patml
     """
     from induce.induction.material import gather
-    from induce.induction.teaching import teach
+    from induce.induction.teaching import teach, teach_into
 
+    if (examples is None) == (model is None):
+        raise BadParameter("give either --examples FILE or --model DIR.")
     refuse_to_replace(output, examples, schema, *pages)
-    if not force:
-        refuse_if_edited(output)
     with Terminal() as terminal:
-        taught = teach(gather(pages, examples, schema, terminal), terminal)
-    taught.wrapper.save(output, overwrite=force)
+        if examples:
+            material = gather(pages, examples, schema, terminal)
+            taught = teach_into(output, lambda edited: teach(material, terminal, edited=edited), force)
+        elif model:
+            from induce.tagging.unlabelled import teacher_for
+
+            taught = teach_into(output, teacher_for(pages, model, schema, terminal), force)
     show_fields(taught.fields)
+    if taught.kept:
+        say(f"Kept the rules that were edited by hand: {', '.join(taught.kept)}. --force discards them.")
     say(f"Wrote {output}.")
 
 

@@ -81,13 +81,16 @@ class Terminal(Reporter):
             raise typer.Exit(PROBLEMS)
 
 
-def write_out(pieces: Iterable[str], output: Path | None) -> None:
+def write_out(pieces: Iterable[str], output: Path | None, marked: bool = False, flush: bool = False) -> None:
+    """`marked` starts a file with a byte-order mark, and `flush` sends each piece on as it comes."""
     if output and str(output) != "-":
         with replacing(output) as file:
+            file.write("\ufeff" * marked)
             file.writelines(pieces)
         return
     try:
-        sys.stdout.writelines(pieces)
+        for piece in pieces:
+            print(piece, end="", flush=flush)
         sys.stdout.flush()
     except BrokenPipeError:
         raise

@@ -38,7 +38,7 @@ def check(wrapper: Wrapper | StrPath, pages: Pages, *, reporter: Reporter | None
         raise WrapperError(
             f"{wrapper.name}: has no profile to compare with. Add one while it works: induce check --update"
         )
-    sample = sample_of(find_pages(pages), PAGES_CHECKED)
+    sample = sample_of(find_pages(pages, fresh=True), PAGES_CHECKED)
     seen = []
     for page in read_pages(sample, reporter.problem):
         seen.append(Observation.of(wrapper, page))

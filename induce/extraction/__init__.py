@@ -1,9 +1,11 @@
-"""Running a wrapper over many pages."""
+"""Running wrappers over many pages."""
 
 from collections.abc import Iterator
 
+from induce.errors import PageError
+from induce.extraction.reader import prepare
 from induce.files import StrPath
-from induce.pages import Pages, find_pages, read_pages
+from induce.pages import Pages
 from induce.patml import Extraction, Wrapper
 from induce.reporting import Reporter
 
@@ -14,14 +16,26 @@ def load(path: StrPath) -> Wrapper:
 
 
 def extract(
-    wrapper: Wrapper | StrPath, pages: Pages, *, spans: bool = False, reporter: Reporter | None = None
+    wrapper: Wrapper | StrPath | None,
+    pages: Pages,
+    *,
+    model: StrPath | None = None,
+    spans: bool = False,
+    reporter: Reporter | None = None,
 ) -> Iterator[Extraction]:
-    """The records of each page, in order. A page that cannot be read is reported and skipped."""
+    """The records of each page, in order. A page that cannot be read is reported and skipped.
+
+    `wrapper` may be a folder of wrappers, or None if there is a `model`.
+    """
     reporter = reporter or Reporter()
-    wrapper = wrapper if isinstance(wrapper, Wrapper) else load(wrapper)
-    for done, page in enumerate(read_pages(find_pages(pages), reporter.problem), 1):
-        extraction = wrapper.run(page, spans=spans)
+    reader, sources = prepare(wrapper, pages, model, spans)
+    for done, source in enumerate(sources, 1):
+        try:
+            extraction = reader.read(source.load())
+        except PageError as error:
+            reporter.problem(f"Skipped {error}")
+            continue
         for problem in extraction.problems:
-            reporter.problem(f"{page.name}: {problem}")
+            reporter.problem(f"{source.name}: {problem}")
         reporter.progress("Extracting", done, None)
         yield extraction

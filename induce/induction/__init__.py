@@ -2,6 +2,5 @@
 
 from induce.induction.repairing import repair
 from induce.induction.suggesting import Suggestion, suggest
-from induce.induction.teaching import learn
 
-__all__ = ["Suggestion", "learn", "repair", "suggest"]
+__all__ = ["Suggestion", "repair", "suggest"]

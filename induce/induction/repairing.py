@@ -35,7 +35,7 @@ def repair(
     """The wrapper with its broken fields learned again. `examples` are labels or output from before the redesign."""
     reporter = reporter or Reporter()
     old = wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
-    directory = Directory(find_pages(pages))
+    directory = Directory(find_pages(pages, fresh=True))
     given = [example for example in read_examples(examples, directory, old.schema) if example.records]
     try:
         schema, given = old.schema, [conform(example, old.schema) for example in given]
@@ -71,7 +71,7 @@ def repair(
         if rule_digest(old.nodes, unit) != rule_digest(best.nodes, unit):
             reporter.problem(f"'{dotted(unit)}' was edited by hand and no longer worked, so it was learned again.")
     sample = list(read_pages(directory.sample(PAGES_SAMPLED), reporter.problem))
-    return sealed(best, sample, old)
+    return replace(sealed(best, sample, old), original=old.original)
 
 
 def _found_again(examples: list[Example], directory: Directory) -> tuple[list[tuple[Page, Example]], list[str]]:

@@ -1,7 +1,7 @@
 """Learning a wrapper, and checking it with the runtime that will run it."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
@@ -9,15 +9,13 @@ from itertools import count
 from induce.errors import ExampleError
 from induce.files import StrPath
 from induce.induction.edits import HEADING, edited_units, sealed, with_edits, wrapper_to_update
-from induce.induction.material import Material, gather
+from induce.induction.material import Material
 from induce.induction.summary import FieldSummary, summarise
-from induce.learning.examples import Examples
 from induce.learning.learner import learn_rules
 from induce.learning.study import Settings
-from induce.pages import Pages
 from induce.patml import Wrapper
 from induce.patml_export import export
-from induce.reporting import Quiet, Reporter
+from induce.reporting import Reporter
 from induce.schema import dotted
 
 
@@ -29,14 +27,6 @@ class Taught:
     """For unlabelled pages, the fields whose best rules disagree there, each with a weight up to 1."""
     kept: list[str] = field(default_factory=list)
     """The fields whose rules a person edited."""
-
-
-def learn(
-    pages: Pages, examples: Examples, *, schema: StrPath | None = None, reporter: Reporter | None = None
-) -> Wrapper:
-    """Learn a wrapper for a site's pages from a few examples. Fields that it cannot learn are reported."""
-    reporter = reporter or Reporter()
-    return teach(gather(pages, examples, schema, reporter), reporter).wrapper
 
 
 def teach(
@@ -53,13 +43,13 @@ def teach(
     return taught
 
 
-def teach_into(path: StrPath, material: Material, reporter: Reporter, force: bool = False) -> Taught:
-    """Learn and save. Unless forced, the rules that a person edited in the file stay."""
+def teach_into(path: StrPath, teacher: Callable[[Wrapper | None], Taught], force: bool = False) -> Taught:
+    """Learn and save. Unless forced, the teacher is given the file's wrapper if a person has edited it."""
     edited = None if force else wrapper_to_update(path)
-    taught = teach(material, reporter, edited=edited)
+    taught = teacher(edited)
     # The file may have been edited while the learner ran.
     if not force and (latest := wrapper_to_update(path)) != edited:
-        taught = teach(material, Quiet(), edited=latest)
+        taught = teacher(edited := latest)
     taught.kept = [dotted(unit) for unit in edited_units(edited)] if edited else []
     taught.wrapper.save(path, overwrite=True)
     return taught

@@ -33,7 +33,12 @@ def _keywords_of_unlabelled(labelled: set[FieldPath]) -> set[str]:
     for record in (load_schema(name).record for name in BUILT_IN):
         if len(labelled & set(record.leaves())) >= 3:
             missing = [field for path, field in record.walk() if all(one[: len(path)] != path for one in labelled)]
-            return {word.lower() for field in missing if field.name not in {one[-1] for one in labelled} for word in field.frame.keywords}
+            return {
+                word.lower()
+                for field in missing
+                if field.name not in {one[-1] for one in labelled}
+                for word in field.frame.keywords
+            }
     return set()
 
 

@@ -70,7 +70,9 @@ class Level:
         for name in [name for name in self.chains if digit_share(name) > 0.5]:
             beside = {one.name for one in neighbours(self.study, self.lessons, name) if not one.precedes}
             for other in [other for other in self.chains if other in beside and digit_share(other) < 0.2][:1]:
-                pair = share_a_cell(self.study, self.lessons, self.everything, self.chains[name], self.chains[other], other)
+                pair = share_a_cell(
+                    self.study, self.lessons, self.everything, self.chains[name], self.chains[other], other
+                )
                 for field, chains in zip((name, other), pair or (), strict=False):
                     learned[field] = replace(learned[field], rules=value_rules(field, chains))
 
@@ -93,6 +95,8 @@ class Level:
         ranked = learn_value(
             self.study, replace(task, shared=frozenset(c[0] for some in self.chains.values() for c in some if c))
         )
+        field, passed_over = self.study.settings.runner_up
+        ranked = ranked[passed_over:] if field in task.paths else ranked
         if not ranked:
             return Learned((), sum(map(len, wanted)))
         chains = self.chains[name] = ranked[0].chains

@@ -21,6 +21,8 @@ class Settings:
     ranker: Ranker = field(default_factory=Ranker.load)
     families: tuple[str, ...] = ("dom", "landmark")
     uses_unlabelled: bool = True
+    runner_up: tuple[str, int] = ("", 0)
+    """A dotted field, and how many of its best rules to pass over."""
     observe: Callable[..., Any] | None = None
     """Is shown each field's candidates with their features, from which a ranker can be trained."""
 

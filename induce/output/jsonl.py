@@ -1,19 +1,16 @@
 """JSON Lines: a line for each page, in the format of an examples file."""
 
 import json
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 from induce.patml import Extraction
 
 
-def jsonl_lines(extractions: Iterable[Extraction]) -> Iterator[str]:
-    for extraction in extractions:
-        line: dict[str, Any] = {"page": extraction.page, "records": extraction.records}
-        if extraction.spans is not None:
-            line["spans"] = extraction.spans
-        if extraction.model:
-            line["model"] = extraction.model
-        if extraction.problems:
-            line["problems"] = extraction.problems
-        yield json.dumps(line, ensure_ascii=False) + "\n"
+def line(extraction: Extraction) -> str:
+    content: dict[str, Any] = {"page": extraction.page, "records": extraction.records}
+    if extraction.spans is not None:
+        content["spans"] = extraction.spans
+    for key in ("model", "links", "engine", "problems"):
+        if value := getattr(extraction, key):
+            content[key] = value
+    return json.dumps(content, ensure_ascii=False) + "\n"

@@ -1,30 +1,34 @@
 """XML: a <page> for each page, holding records that are each valid against the schema."""
 
 import re
-from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
 from lxml import etree
 
 from induce.patml import Extraction, Record
+from induce.patml.records import leaves
 from induce.patml.writer import NOT_XML
-from induce.schema import Field
+from induce.schema import Field, dotted
+
+HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<records>\n'
+TAIL = "</records>\n"
 
 
-def xml_lines(extractions: Iterable[Extraction], record: Field) -> Iterator[str]:
-    yield '<?xml version="1.0" encoding="UTF-8"?>\n<records>\n'
-    for extraction in extractions:
-        page = etree.Element("page", name=NOT_XML.sub("", extraction.page))
-        for index, values in enumerate(extraction.records):
-            spans = extraction.spans[index] if extraction.spans else None
-            if record.children:
-                _add(page, record, values, spans)
-            else:
-                _add(page, record, values[record.name], spans and spans[record.name])
-        etree.indent(page, level=1)
-        yield f"  {etree.tostring(page, encoding='unicode')}\n"
-    yield "</records>\n"
+def page_text(extraction: Extraction, record: Field) -> str:
+    page = etree.Element("page", name=NOT_XML.sub("", extraction.page))
+    if extraction.engine:
+        page.set("engine", NOT_XML.sub("", extraction.engine))
+    if guessed := dict.fromkeys(dotted(path) for path, _ in leaves(extraction.model)):
+        page.set("from-model", NOT_XML.sub("", " ".join(guessed)))
+    for index, values in enumerate(extraction.records):
+        spans = extraction.spans[index] if extraction.spans else None
+        if record.children:
+            _add(page, record, values, spans)
+        else:
+            _add(page, record, values[record.name], spans and spans[record.name])
+    etree.indent(page, level=1)
+    return f"  {etree.tostring(page, encoding='unicode')}\n"
 
 
 def _add(parent: etree._Element, field: Field, content: Record | str, spans: Any) -> None:
@@ -37,8 +41,9 @@ def _add(parent: etree._Element, field: Field, content: Record | str, spans: Any
     for member in field.children:
         if member.name in content:
             values, places = content[member.name], spans and spans.get(member.name)
-            for index, value in enumerate(values if member.repeats else [values]):
-                _add(element, member, value, places[index] if places and member.repeats else places)
+            is_list = isinstance(values, list)
+            for index, value in enumerate(values if is_list else [values]):
+                _add(element, member, value, places[index] if places and is_list else places)
 
 
 @lru_cache(maxsize=4096)

@@ -1,22 +1,49 @@
 """Looking a page up by a name that someone typed, or that another program gave it."""
 
 import difflib
+import tempfile
+import threading
+import zlib
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
+from typing import IO
 from urllib.parse import unquote
 
 from induce.errors import PageError
+from induce.pages.dom import check_nesting
 from induce.pages.page import Page
-from induce.pages.sources import PageSource
+from induce.pages.source import Content, PageSource
 
 
 def _base_name(name: str) -> str:
     return unquote(name).replace("\\", "/").rpartition("/")[2].casefold()
 
 
+class _Spool:
+    """Keeps on disk the pages of archives that can only be read from start to end."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.file: IO[bytes] | None = None
+
+    def hold(self, source: PageSource) -> PageSource:
+        if not isinstance(source.content, Content):
+            return source
+        self.file = self.file or tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as its sources)
+        start = self.file.tell()
+        size = self.file.write(zlib.compress(source.content.data, 1))
+        return PageSource(source.name, partial(self._read, self.file, start, size, source.content.charset))
+
+    def _read(self, file: IO[bytes], start: int, size: int, charset: str | None) -> Content:
+        with self.lock:
+            file.seek(start)
+            return Content(zlib.decompress(file.read(size)), charset)
+
+
 class Directory:
     def __init__(self, sources: Iterable[PageSource]) -> None:
-        self.sources = {source.name: source for source in sources}
+        self._spool = _Spool()
+        self.sources = {source.name: self._spool.hold(source) for source in sources}
 
     @cached_property
     def _by_base_name(self) -> dict[str, list[PageSource]]:
@@ -36,7 +63,7 @@ class Directory:
     def load(self, name: str) -> Page:
         found = self.matches(name)
         if len(found) == 1:
-            return found[0].load()
+            return check_nesting(found[0].load())
         near = [source.name for source in found] or difflib.get_close_matches(name, list(self.sources)[:5000], 1)
         hint = f"Did you mean {' or '.join(near[:3])}?" if near else "Give the folder that holds it."
         raise PageError(f"'{name}' is not one of the pages. {hint}")

@@ -7,9 +7,26 @@ from dataclasses import dataclass, field
 
 import turbohtml
 
+from induce.errors import PageError
+from induce.pages.page import Page
+
 VOID = frozenset("area base br col embed hr img input link meta param source track wbr".split())
 
 _ATTRIBUTE = re.compile(r"""([^\s"'<>/=]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
+
+MAX_NESTING = 2000
+# Elements that need their end tag. Old pages leave thousands of <font> and <b> open, which is no nesting of theirs.
+_NESTS = re.compile(r"<(/?)(?:div|span|table|ul|ol|dl|section|article|blockquote|svg|g)[\s>]", re.IGNORECASE)
+
+
+def check_nesting(page: Page) -> Page:
+    """Raises PageError for a page too deep to parse in reasonable time."""
+    depth = 0
+    for closes in _NESTS.findall(page.source):
+        depth = max(0, depth - 1) if closes else depth + 1
+        if depth > MAX_NESTING:
+            raise PageError(f"{page.name}: nests elements deeper than the limit of {MAX_NESTING}. Leave it out.")
+    return page
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """One page, decoded as a browser would decode it."""
 
 import re
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass, field
 
 from turbohtml.detect import detect
@@ -26,9 +26,11 @@ class Page:
     """The source as valid UTF-8, where it came so, which saves the runtime from encoding it again."""
 
     @classmethod
-    def from_bytes(cls, name: str, data: bytes) -> "Page":
-        """Decode by byte-order mark, <meta charset> or content. Raises PageError if it is empty or binary."""
-        codec = detect(data).codec or "utf-8"
+    def from_bytes(cls, name: str, data: bytes, charset: str | None = None) -> "Page":
+        """Decode by byte-order mark, a server's charset, <meta> or content. Raises PageError if empty or binary."""
+        # A server's charset outranks the page's own, and browsers read both by one table of labels.
+        is_stated = charset and not data.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))
+        codec = detect(f'<meta charset="{charset}">'.encode() + data if is_stated else data).codec or "utf-8"
         source = data.decode(codec, "replace").removeprefix("\ufeff")
         if not source or source.isspace():
             raise PageError(f"{name}: is empty. Save the page again or remove it.")

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterable
 
-from induce.pages.sources import PageSource
+from induce.pages.source import PageSource
 
 
 def sample_of(sources: Iterable[PageSource], count: int) -> list[PageSource]:

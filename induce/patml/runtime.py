@@ -24,6 +24,10 @@ class Extraction:
     problems: list[str] = field(default_factory=list)
     model: list[Record] | None = None
     """Where a model was used: `records` again, with its confidence in place of each value, or None for a rule's."""
+    links: list[Record] | None = None
+    """For GEDCOM: `records` again, with the page that each value links to."""
+    engine: str | None = None
+    """What read the page, where there was a choice."""
 
 
 class Program:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,11 +10,12 @@ from typing import Any
 from lxml import etree
 
 from induce.errors import OutputError, WrapperError
-from induce.files import MAX_XML_BYTES, StrPath, parse_xml, read_text, read_xml, write_text
+from induce.files import MAX_XML_BYTES, StrPath, parse_xml, read_text, write_text
 from induce.pages import Page
 from induce.patml import reader, writer
 from induce.patml.checks import check
 from induce.patml.nodes import Node
+from induce.patml.preserving import preserving
 from induce.patml.profile import Profile, profile_lines, read_profile
 from induce.patml.runtime import Extraction, Program
 from induce.schema import Schema
@@ -34,11 +35,15 @@ class Wrapper:
     """Of the text as it was learned, so that an edited file can be told from one that is safe to replace."""
     name: str = field(default="wrapper", compare=False)
     profile: Profile | None = field(default=None, compare=False, repr=False)
+    original: str = field(default="", compare=False, repr=False)
+    """The text of the file that it was loaded from, whose layout is kept when it is saved."""
 
     @classmethod
     def load(cls, path: StrPath) -> "Wrapper":
         """Read a PatML file. Raises WrapperError, naming the line, if it is malformed."""
-        return cls._from_xml(read_xml(path, WrapperError), str(path))
+        # Editors change a file's encoding without touching its declaration, so the bytes decide.
+        text = read_text(path, WrapperError, MAX_XML_BYTES).lstrip()
+        return replace(cls.parse(text, str(path)), original=text)
 
     @classmethod
     def parse(cls, text: str, name: str = "wrapper") -> "Wrapper":
@@ -77,7 +82,9 @@ class Wrapper:
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Write the file atomically. One that a person wrote or edited is replaced only with `overwrite`."""
-        text = self.to_patml()
+        text = plain = self.to_patml()
+        if self.original and self.original != plain:
+            text = preserving(self.original, plain, lambda kept: Wrapper.parse(kept).to_patml() == plain)
         if not overwrite:
             refuse_if_edited(path, unless=text)
         write_text(path, text)

@@ -6,7 +6,7 @@ from pathlib import Path
 from lxml import etree
 
 from induce.errors import SchemaError
-from induce.files import StrPath, read_xml
+from induce.files import StrPath, parse_xml, read_xml
 from induce.schema.frames import add_frame, read_frame
 from induce.schema.model import MAX_DEPTH, MAX_FIELDS, Field, Schema
 
@@ -28,10 +28,15 @@ def load_schema(schema: StrPath | Schema) -> Schema:
     return _Reader(Path(schema)).schema()
 
 
+def parse_schema(text: str, path: Path) -> Schema:
+    """Read XSD text that has, or will have, a path."""
+    return _Reader(path, text).schema()
+
+
 class _Reader:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, text: str | None = None) -> None:
         self.path = path
-        self.root = read_xml(path, SchemaError)
+        self.root = read_xml(path, SchemaError) if text is None else parse_xml(text, str(path), SchemaError)
         self.elements = {node.get("name"): node for node in self.root.findall(f"{XS}element")}
         self.types = {node.get("name"): node for node in self.root.findall(f"{XS}complexType")}
         self.simple_types = {node.get("name"): node for node in self.root.findall(f"{XS}simpleType")}

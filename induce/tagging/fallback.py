@@ -25,8 +25,11 @@ def extract_with_model(
     pages = iter(pages)
     first = list(islice(pages, TEMPLATE_PAGES))
     tagger = Tagger(model, Template.of(first))
-    for page in chain(first, pages):
-        yield _mended(wrapper, tagger, page, spans) if wrapper else extraction_of(page, tagger.records(page), spans)
+    return (read_with_model(tagger, wrapper, page, spans) for page in chain(first, pages))
+
+
+def read_with_model(tagger: Tagger, wrapper: Wrapper | None, page: Page, spans: bool) -> Extraction:
+    return _mended(wrapper, tagger, page, spans) if wrapper else extraction_of(page, tagger.records(page), spans)
 
 
 def _mended(wrapper: Wrapper, tagger: Tagger, page: Page, spans: bool) -> Extraction:

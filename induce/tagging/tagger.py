@@ -10,6 +10,7 @@ from induce.models.tagger.decoding import Chances, Mention, assemble, mentions
 from induce.models.tagger.domain import Domain
 from induce.models.tagger.reading import Template, Word, read_words
 from induce.pages import Page
+from induce.pages.dom import check_nesting
 from induce.patml import Extraction, Record
 from induce.patml.records import map_values
 from induce.schema import Schema, dotted
@@ -47,7 +48,7 @@ class Tagger:
     template: Template
 
     def mentions(self, page: Page) -> list[Mention]:
-        words = read_words(page, self.template)
+        words = read_words(check_nesting(page), self.template)
         return mentions(page, words, self.model.predict(words), self.model.domain)
 
     def records(self, page: Page, schema: Schema | None = None) -> list[Record]:

@@ -45,7 +45,9 @@ def train(
 
     refuse_other_folder(Path(output))
     places = [sites] if isinstance(sites, str | os.PathLike) else list(sites)
-    nested = ([truth.parent for truth in sorted(Path(place).glob("*/truth.jsonl"))] or [Path(place)] for place in places)
+    nested = (
+        [truth.parent for truth in sorted(Path(place).glob("*/truth.jsonl"))] or [Path(place)] for place in places
+    )
     teachers = [Teacher.at(place, reporter) for some in nested for place in some]
     if not teachers or epochs < 1:
         raise ExampleError("There is nothing to train on. Give at least one site and one epoch.")

@@ -1,12 +1,15 @@
 """A wrapper for a site that nobody labelled: the classifier's values, kept where the pages agree on them."""
 
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from induce.errors import ExampleError
+from induce.files import StrPath
 from induce.induction.blending import Blender
-from induce.induction.edits import sealed
+from induce.induction.edits import HEADING, sealed, with_edits
 from induce.induction.material import Material
 from induce.induction.picking import most_informative
 from induce.induction.summary import summarise
@@ -18,20 +21,32 @@ from induce.learning.site import Site
 from induce.learning.traits import Traits
 from induce.models.tagger.decoding import Mention, assemble
 from induce.models.tagger.reading import Template
-from induce.pages import read_pages
+from induce.pages import Pages, find_pages, read_pages
 from induce.pages.directory import Directory
 from induce.patml import Record, Wrapper
 from induce.patml.records import map_values
 from induce.reporting import Quiet, Reporter
-from induce.schema import FieldPath
-from induce.tagging.tagger import TEMPLATE_PAGES, Classifier, Tagger
+from induce.schema import FieldPath, load_schema
+from induce.tagging.tagger import TEMPLATE_PAGES, Classifier, Tagger, load_model
 
 TRIES = 4
 EXAMPLES = 4
 Place = tuple[object, ...]
 
 
-def teach_from_model(directory: Directory, model: Classifier, reporter: Reporter) -> Taught:
+def teacher_for(
+    pages: Pages, model: StrPath, schema: StrPath | None, reporter: Reporter
+) -> Callable[[Wrapper | None], Taught]:
+    """A function from an edited wrapper, if there is one, to the wrapper that a model teaches."""
+    directory = Directory(find_pages(pages))
+    return partial(
+        teach_from_model, directory, load_model(model, None if schema is None else load_schema(schema)), reporter
+    )
+
+
+def teach_from_model(
+    directory: Directory, model: Classifier, reporter: Reporter, edited: Wrapper | None = None
+) -> Taught:
     pages = list(read_pages(directory.sample(TEMPLATE_PAGES), reporter.problem))
     by_name = {page.name: page for page in pages}
     documents = largest_kind([Document(page) for page in pages])
@@ -59,8 +74,8 @@ def teach_from_model(directory: Directory, model: Classifier, reporter: Reporter
                 best = blender.blend(best, learned) if best else learned
     if best is None:
         raise ExampleError("The model finds nothing that these pages have in common. Label a few with `induce label`.")
-    heading = f"Learned from a model's reading of {len(documents)} pages, with no labels. Check its values."
-    wrapper = sealed(replace(best, comments=(heading,)), pages)
+    best = replace(best, comments=(f"{HEADING}a model's reading of {len(documents)} pages. Check its values.",))
+    wrapper = sealed(with_edits(best, edited, schema.record) if edited else best, pages, edited)
     material = Material([(by_name[name], Example(name, own)) for name, own in believed.items()], [], schema)
     return Taught(wrapper, summarise(wrapper, material))
 

@@ -14,6 +14,7 @@ from safetensors.torch import load_file, save_file
 from induce.models.tagger.domain import Domain
 from induce.models.tagger.marking import MarkedPage, MarkedSite, targets
 from induce.models.tagger.network import Network
+from induce.models.tagger.reading import without_markup
 from induce.models.tagger.restyling import Stock, made_up_page
 from induce.models.tagger.windows import Window, Windower, with_targets
 from induce.reporting import Reporter
@@ -52,7 +53,7 @@ class Fitting:
             torch.manual_seed(draw.getrandbits(32))
             windows = [window for site in real for window in _drawn(site, REAL_WINDOWS // len(real) + 1, draw)]
             for _ in range(MADE_UP_PAGES):
-                windows += self._windows(made_up_page(stock, draw), set(self.domain.fields))[:1]
+                windows += self._windows(made_up_page(stock, draw), set(self.domain.fields), draw.random() < 0.25)[:1]
             self._epoch(optimizer, _batches(windows, draw), len(losses))
             self.network.eval()
             with torch.no_grad():
@@ -67,7 +68,7 @@ class Fitting:
         for done, site in enumerate(self.sites):
             self.reporter.progress("Reading sites", done, len(self.sites))
             fields = site.fields
-            pages = [self._windows(page, fields) for page in site.pages]
+            pages = [self._windows(page, fields, at % 2 == 1) for at, page in enumerate(site.pages)]
             count = min(4, len(pages) // 8)
             held_out += [one for page in pages[:count] or pages[:1] for one in page if max(one["tags"]) > 0][:4]
             windows = [window for page in pages[count:] for window in page]
@@ -75,8 +76,10 @@ class Fitting:
             real.append((Dataset.from_list(filled), Dataset.from_list(empty[:: len(empty) // 500 + 1])))
         return real, held_out
 
-    def _windows(self, page: MarkedPage, labelled: set[FieldPath]) -> list[Window]:
+    def _windows(self, page: MarkedPage, labelled: set[FieldPath], is_bare: bool) -> list[Window]:
+        """A model that may lean on tables and class names learns nothing else, so some pages are read without them."""
         words, tags, begins = targets(page, self.domain.fields)
+        words = list(map(without_markup, words)) if is_bare else words
         outside = [1, *(int(path not in labelled) for path in self.domain.fields)]
         return [with_targets(window, tags, begins) | {"outside": outside} for window in self.windower.windows(words)]
 

@@ -99,6 +99,12 @@ def read_words(page: Page, template: Template) -> list[Word]:
     return words
 
 
+def without_markup(word: Word) -> Word:
+    """The word as it would be read on a page made of nameless <div> elements."""
+    cues = tuple("block:div" if cue in ("block:td", "block:th") else cue for cue in word.cues)
+    return word._replace(cues=cues, contexts=(word.contexts[0], "", "", word.contexts[3], ""))
+
+
 def _is_caption(run: Run, template: Template) -> bool:
     if len(run.text) > _LONGEST_CAPTION or not re.search(r"[^\W\d_]", run.text):
         return False

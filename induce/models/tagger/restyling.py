@@ -81,8 +81,10 @@ class Stock:
                 others[caption] = None
                 lines.setdefault(word.line, []).append("\0" if tag else word.text)
             self.other_lines += [" ".join(line[:25]) for line in lines.values() if "\0" not in line]
-        values = {value.lower() for some in own.values() for value in some}
-        self.other_captions += [one for one in others if len(one) > 3 and one[0].isalpha() and one.lower() not in values]
+        labels = {value.lower() for some in own.values() for value in some}
+        self.other_captions += [
+            one for one in others if len(one) > 3 and one[0].isalpha() and one.lower() not in labels
+        ]
         for (path, caption), count in captioned.items():
             if count > 2 and len(path) == 1 and not self.domain.schema.record.at(path).frame.keywords:
                 self.captions.setdefault(path, set()).add(caption)
@@ -205,7 +207,13 @@ class _Styler:
         if heading := self.stock.heading:
             name, tag = self.value(heading, True), draw.choice(["h1", "h1", "h2", "h2", "h3", "b"])
             own[:0] = [(self.caption(heading), [name])] if draw.random() < 0.3 else []
-            titles = [name, f"{name} - {self.line()}", f"{self.line()} - {name}", self.line(), f"page_{draw.randint(1, 999)}.html"]
+            titles = [
+                name,
+                f"{name} - {self.line()}",
+                f"{self.line()} - {name}",
+                self.line(),
+                f"page_{draw.randint(1, 999)}.html",
+            ]
             head = f"<title>{draw.choice(titles)}</title>"
             head += (
                 "".join(f"<p>{self.line()}</p>" for _ in range(draw.choice([0, 0, 1, 4]))) + f"<{tag}>{name}</{tag}>"

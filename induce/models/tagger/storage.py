@@ -20,7 +20,7 @@ from induce.models.tagger.domain import Domain
 from induce.models.tagger.network import Network, best_device
 from induce.models.tagger.reading import Word
 from induce.models.tagger.windows import Windower
-from induce.schema import Field, Schema, to_xsd
+from induce.schema import Field, Frame, Schema, to_xsd
 
 VERSION = 1
 SETTINGS = "tagger.json"
@@ -64,7 +64,7 @@ class Model:
                     f"{folder}: is a model of version {settings['version']}, not {VERSION}. Upgrade induce."
                 )
             schema = Schema(settings["schema"], _field(settings["record"]))
-            domain = Domain(schema, frozenset(settings["usual"]), settings["has_lists"])
+            domain = Domain(schema, frozenset(settings["usual"]), settings["has_lists"], settings.get("heading", ""))
             network = Network(AutoModel.from_config(AutoConfig.from_pretrained(folder)), domain.fields)
             load_model(network, folder / "model.safetensors")
             return cls(network.to(best_device()), Windower(AutoTokenizer.from_pretrained(folder)), domain)
@@ -86,7 +86,11 @@ class Model:
             "record": _plain(schema.record),
             "digest": _digest(draft),
         }
-        settings |= {"usual": sorted(self.domain.usual), "has_lists": self.domain.has_lists}
+        settings |= {
+            "usual": sorted(self.domain.usual),
+            "has_lists": self.domain.has_lists,
+            "heading": self.domain.heading,
+        }
         (draft / SETTINGS).write_text(json.dumps(settings, indent=1), "utf-8")
         # The settings go last, so a folder that has them is whole.
         (folder / SETTINGS).unlink(missing_ok=True)
@@ -109,9 +113,15 @@ def _digest(folder: Path) -> str:
 
 
 def _plain(field: Field) -> list[Any]:
-    return [field.name, [_plain(child) for child in field.children], field.repeats, field.required]
+    return [
+        field.name,
+        [_plain(child) for child in field.children],
+        field.repeats,
+        field.required,
+        field.frame.keywords,
+    ]
 
 
 def _field(plain: list[Any]) -> Field:
-    name, children, repeats, required = plain
-    return Field(name, tuple(map(_field, children)), repeats, required)
+    name, children, repeats, required, *keywords = plain
+    return Field(name, tuple(map(_field, children)), repeats, required, Frame(keywords=tuple(*keywords)))

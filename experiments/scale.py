@@ -1,0 +1,97 @@
+"""Memory, time and workers on many pages, and Ray beside the local engine.
+
+    python -m experiments.scale [--no-ray]
+
+The pages are copies of the demo site's. Memory is the peak of the largest process. Linux only.
+"""
+
+import argparse
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from experiments.common import print_table
+from induce.cli.demo import demo_site
+
+
+def copies(folder: Path, count: int) -> Path:
+    folder.mkdir()
+    pages = [path.read_bytes() for path in sorted((demo_site() / "pages").iterdir())]
+    for index in range(count):
+        (folder / f"{index:07}.html").write_bytes(pages[index % len(pages)])
+    return folder
+
+
+def start(wrapper: Path, pages: Path, output: Path, *options: str) -> subprocess.Popen[bytes]:
+    return subprocess.Popen([sys.executable, "-m", "induce", "extract", wrapper, pages, "-o", output, *options])
+
+
+def measure(process: subprocess.Popen[bytes]) -> tuple[float, float]:
+    """Seconds and megabytes."""
+    started = time.perf_counter()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"extract failed with status {status}")
+    return time.perf_counter() - started, usage.ru_maxrss / 1000
+
+
+def kill_a_busy_worker(process: subprocess.Popen[bytes]) -> bool:
+    """Ray names a worker after the task that it is running."""
+    while process.poll() is None:
+        for child in psutil.Process(process.pid).children(recursive=True):
+            try:
+                if " ".join(child.cmdline()).startswith("ray::Map"):
+                    child.send_signal(signal.SIGKILL)
+                    return True
+            except psutil.Error:
+                continue
+        time.sleep(0.02)
+    return False
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--no-ray", action="store_true")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Path(scratch)
+        wrapper = home / "site.patml"
+        subprocess.run(
+            [
+                sys.executable,
+                "-m",
+                "induce",
+                "learn",
+                demo_site() / "pages",
+                "--examples",
+                demo_site() / "labels.json",
+                "-o",
+                wrapper,
+            ],
+            check=True,
+            capture_output=True,
+        )
+        small, large = (copies(home / str(count), count) for count in (10_000, 100_000))
+        rows = []
+        for pages, workers in ((small, 1), (large, 1), (small, 2), (large, 2)):
+            runs = [
+                measure(start(wrapper, pages, home / f"{pages.name}.jsonl", "--workers", str(workers)))
+                for _ in range(2)
+            ]
+            rows.append((pages.name, workers, *min(runs)))
+        print_table(("pages", "workers", "s", "MB"), rows)
+        for kills in () if options.no_ray else (False, True):
+            process = start(wrapper, small, home / "ray.jsonl", "--engine", "ray")
+            was_killed = kills and kill_a_busy_worker(process)
+            is_same = not process.wait() and (home / "ray.jsonl").read_bytes() == (home / "10000.jsonl").read_bytes()
+            print(f"Ray, worker killed: {was_killed}; same records: {is_same}")
+
+
+if __name__ == "__main__":
+    main()

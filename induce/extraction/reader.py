@@ -1,0 +1,68 @@
+"""What is done with each page: a wrapper, the wrapper that fits, a model, or a wrapper and then a model."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+
+from induce.errors import WrapperError
+from induce.extraction.choosing import best_fit, load_wrappers, united
+from induce.files import StrPath
+from induce.pages import Page, Pages, PageSource, find_pages, read_pages
+from induce.pages.links import link_at
+from induce.patml import Extraction, Wrapper
+from induce.patml.records import leaves, map_values
+from induce.schema import Field
+
+
+@dataclass(frozen=True)
+class Reader:
+    wrappers: list[Wrapper]
+    record: Field
+    chooses: bool = False
+    spans: bool = False
+    links: bool = False
+    with_model: Callable[[Wrapper | None, Page, bool], Extraction] | None = None
+
+    def read(self, page: Page) -> Extraction:
+        wrapper = best_fit(self.wrappers, page)[0] if self.chooses else next(iter(self.wrappers), None)
+        spans = self.spans or self.links
+        if self.with_model:
+            extraction = self.with_model(wrapper, page, spans)
+        elif wrapper:
+            extraction = wrapper.program.run(page, spans)
+        else:
+            return Extraction(page.name, [], problems=["fits none of the wrappers. Learn one for its site."])
+        if self.chooses and wrapper:
+            extraction.engine = Path(wrapper.name).name
+        if self.links:
+            edges = (int(edge) for _, edge in leaves(extraction.spans))
+            extraction.links = map_values(extraction.records, lambda _: link_at(page, (next(edges), next(edges))))
+        return extraction
+
+
+def prepare(
+    wrapper: Wrapper | StrPath | None, pages: Pages, model: StrPath | None, spans: bool, links: bool = False
+) -> tuple[Reader, Iterator[PageSource]]:
+    if wrapper is None and model is None:
+        raise WrapperError("There is neither a wrapper nor a model to extract with. Give one.")
+    wrappers = [] if wrapper is None else [wrapper] if isinstance(wrapper, Wrapper) else load_wrappers(wrapper)
+    chooses = wrapper is not None and not isinstance(wrapper, Wrapper) and Path(wrapper).is_dir()
+    records = [one.schema.record for one in wrappers]
+    sources = find_pages(pages)
+    # A wrong path must be an error before any output is opened.
+    first = list(islice(sources, 1))
+    if model is None:
+        return Reader(wrappers, united(records), chooses, spans, links), chain(first, sources)
+
+    from induce.models.tagger.reading import Template
+    from induce.tagging.fallback import read_with_model
+    from induce.tagging.tagger import TEMPLATE_PAGES, Tagger, load_model
+
+    classifier = load_model(model, wrappers[0].schema if wrappers else None)
+    first += islice(sources, TEMPLATE_PAGES - 1)
+    first = [source.detached() if callable(source.content) else source for source in first]
+    with_model = partial(read_with_model, Tagger(classifier, Template.of(read_pages(first, str))))
+    record = united(records if wrappers and not chooses else [*records, classifier.domain.schema.record])
+    return Reader(wrappers, record, chooses, spans, links, with_model), chain(first, sources)

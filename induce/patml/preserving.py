@@ -1,0 +1,54 @@
+"""Writing an edited XML file so that whatever did not change keeps its spelling and its layout."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from difflib import SequenceMatcher
+from html import unescape
+
+from induce.errors import InduceError
+
+_TOKEN = re.compile(
+    r"""(\s*)(<!--.*?-->
+    | <regex\s*>(?:<!\[CDATA\[.*?\]\]>|.)*?</regex\s*>
+    | <xs:annotation>.*?</xs:annotation>
+    | <(?:"[^"]*"|'[^']*'|[^>"'])*>)""",
+    re.DOTALL | re.VERBOSE,
+)
+_ATTRIBUTE = re.compile(r"""([\w:]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_DEFAULTS = {("take", "all"), ("minOccurs", "1"), ("maxOccurs", "1"), ("attribute", "false"), ("required", "false")}
+
+
+def _meaning(token: str) -> object:
+    if token.startswith("<!--"):
+        return " ".join(token[4:-3].split())
+    if token.startswith("<regex"):
+        parts = re.split(r"<!\[CDATA\[(.*?)\]\]>", token[token.index(">") + 1 : token.rindex("<")], flags=re.DOTALL)
+        return "regex", "".join(part if at % 2 else unescape(part) for at, part in enumerate(parts)).strip()
+    if token.startswith("<xs:annotation"):
+        return "".join(token.split())
+    pairs = {(name, unescape(double or single)) for name, double, single in _ATTRIBUTE.findall(token)} - _DEFAULTS
+    # A schema's simple types are all read as text, so they do not tell two fields apart.
+    kept = frozenset((name, value.lower() if name == "encoding" else value) for name, value in pairs if name != "type")
+    return re.split(r"[\s>]|/>", token)[0], token.endswith("/>"), kept
+
+
+def preserving(original: str, new: str, is_same: Callable[[str], bool], keep_notes: bool = False) -> str:
+    """`new` in the original's spelling, if `is_same` accepts that. `keep_notes` keeps the comments that `new` lacks."""
+    old, fresh = (_TOKEN.findall(text.replace("\r\n", "\n")) for text in (original, new))
+    before, after = ([_meaning(token) for _, token in tokens] for tokens in (old, fresh))
+    pieces: list[tuple[str, str]] = []
+    for change, start, end, first, last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if change == "equal":
+            pieces += old[start:end]
+            continue
+        is_note = [keep_notes and (one[1][:4] == "<!--" or "documentation>" in one[1]) for one in old[start:end]]
+        pieces += [one for one, kept in zip(old[start:end], is_note, strict=True) if kept]
+        gaps = [gap for gap, _ in (old[start:end] if end - start == last - first else fresh[first:last])]
+        is_declaration_added = [not start and not end and token.startswith("<?xml") for _, token in fresh[first:last]]
+        added = zip(gaps, fresh[first:last], is_declaration_added, strict=True)
+        pieces += [(gap, token) for gap, (_, token), is_left_out in added if not is_left_out]
+    text = "".join(gap + token for gap, token in pieces).lstrip() + original[len(original.rstrip()) :].replace("\r", "")
+    with suppress(InduceError):
+        new = text if is_same(text) else new
+    return new.replace("\n", "\r\n") if "\r\n" in original else new

@@ -1,0 +1,116 @@
+"""Reading a list of pages into the index. Each page's rows are committed together, so a killed run loses none."""
+
+import hashlib
+import json
+import os
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from induce.errors import SchemaError
+from induce.extraction.choosing import load_wrappers
+from induce.extraction.engines import Engine, Job, run_job
+from induce.files import StrPath
+from induce.pages import Page, PageSource, find_pages
+from induce.pages.source import Content
+from induce.pages.sources import is_address
+from induce.reporting import Reporter
+from induce.schema import load_schema, to_xsd
+from induce.search.database import Database, opened
+from induce.search.engines import Engines
+
+COMMIT_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class _Work:
+    engines: Engines
+
+    def __call__(self, page: Page) -> tuple[str, list[str]]:
+        name, harvest = self.engines.read(page)
+        return json.dumps([name, harvest.records, harvest.requests is not None]), []
+
+
+def index(
+    sources: StrPath | Iterable[StrPath],
+    output: StrPath,
+    *,
+    schema: StrPath,
+    wrappers: StrPath | None = None,
+    model: StrPath | None = None,
+    engine: str = "local",
+    workers: int | None = 1,
+    reporter: Reporter | None = None,
+) -> int:
+    """Bring an index up to date with some sources, and return how many pages were new or had changed."""
+    reporter = reporter or Reporter()
+    places = [os.fspath(one) for one in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
+    places = [place if is_address(place) else str(Path(place).absolute()) for place in places]
+    engines = Engines(
+        load_schema(schema), load_wrappers(wrappers) if wrappers else [], str(Path(model).absolute()) if model else None
+    )
+    for wrapper in engines.wrappers:
+        if not set(wrapper.schema.record.leaves()) & set(engines.ontology.leaves):
+            raise SchemaError(f"{wrapper.name}: has no field of the schema {engines.schema.name}. Leave it out.")
+    setup = repr((to_xsd(engines.schema), [one.to_patml() for one in engines.wrappers], list(engines.engines), model))
+    with opened(output, create=True) as database:
+        database.configure(engines)
+        run = _Run(database, hashlib.sha256(setup.encode()).digest(), reporter)
+        saved = time.monotonic()
+        read = 0
+        for _, text, problems in run_job(
+            Job(_Work(engines)), run.changed(places), Engine(engine), 1 if model else workers
+        ):
+            name, source, stamp = run.waiting.popleft()
+            for problem in problems:
+                reporter.problem(problem)
+            if text:
+                database.put(name, source, stamp, *json.loads(text))
+                read += 1
+            elif is_address(name) and database.stamp(name) is None:
+                # Nothing is known of it, so a live query must try it.
+                database.put(name, source, "", "", [])
+            if time.monotonic() - saved > COMMIT_SECONDS:
+                database.connection.commit()
+                saved = time.monotonic()
+        run.remove_missing(places)
+        database.connection.commit()
+    return read
+
+
+class _Run:
+    def __init__(self, database: Database, setup: bytes, reporter: Reporter) -> None:
+        self.database = database
+        self.setup = setup
+        self.reporter = reporter
+        self.waiting: deque[tuple[str, str, str]] = deque()
+        self.incomplete: set[str] = set()
+        database.connection.execute("CREATE TEMP TABLE seen (name TEXT PRIMARY KEY)")
+
+    def changed(self, places: list[str]) -> Iterator[PageSource]:
+        done = 0
+        for place in places:
+            for source in find_pages(place, fresh=True, whole_paths=True):
+                name = source.name.encode(errors="backslashreplace").decode()
+                if not self.database.connection.execute("INSERT OR IGNORE INTO seen VALUES (?)", [name]).rowcount:
+                    continue
+                done += 1
+                self.reporter.progress("Indexing", done, None)
+                detached = source.detached()
+                stamp = ""
+                if isinstance(detached.content, Content):
+                    stamp = hashlib.sha256(self.setup + detached.content.data).hexdigest()[:24]
+                elif not is_address(name):
+                    self.incomplete.add(place)
+                if not stamp or stamp != self.database.stamp(name):
+                    self.waiting.append((name, place, stamp))
+                    yield detached
+
+    def remove_missing(self, places: list[str]) -> None:
+        """Forget the pages that a source no longer has, unless part of it could not be read."""
+        for place in set(places) - self.incomplete:
+            gone = "SELECT name FROM pages WHERE source = ? AND name NOT IN seen"
+            for (name,) in self.database.connection.execute(gone, [place]).fetchall():
+                self.database.remove(name)

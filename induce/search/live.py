@@ -1,0 +1,119 @@
+"""A live query: each host in a thread of its own, and each page's records as soon as it has been read."""
+
+import json
+import threading
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from urllib.parse import urlsplit
+
+from induce.errors import PageError
+from induce.pages import Page, PageSource
+from induce.pages.fetching import Fetcher, Stopped
+from induce.pages.sources import is_address
+from induce.patml import Extraction
+from induce.reporting import Reporter
+from induce.search.engines import Engines
+from induce.search.forms import Request, next_page
+from induce.search.query import Query, matches
+
+HOSTS_AT_ONCE = 64
+MAX_RESULT_PAGES = 500
+"""For one form."""
+News = Extraction | PageError | Future[None] | None
+
+
+def read_live(
+    names: list[str], engines: Engines, query: Query, stop: threading.Event, reporter: Reporter
+) -> Iterator[Extraction]:
+    hosts: dict[str, list[str]] = {}
+    for name in names:
+        hosts.setdefault(name.split("/")[2] if is_address(name) else "", []).append(name)
+    _ = engines.engines
+    search = _Search(engines, query)
+    pool = ThreadPoolExecutor(HOSTS_AT_ONCE)
+    for own in hosts.values():
+        pool.submit(search.host, own).add_done_callback(search.news.put)
+    running, read = len(hosts), 0
+    try:
+        while running and not stop.is_set():
+            with suppress(Empty):
+                match search.news.get(timeout=0.05):
+                    case Future() as finished:
+                        running -= 1
+                        finished.result()
+                    case PageError() as error:
+                        reporter.problem(f"Skipped {error}")
+                    case Extraction() as found:
+                        yield found
+                    case None:
+                        read += 1
+                        reporter.progress("Searching", read, len(names))
+    finally:
+        search.fetcher.stop.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+class _Search:
+    def __init__(self, engines: Engines, query: Query) -> None:
+        self.engines = engines
+        self.query = query
+        self.fetcher = Fetcher(fresh=True)
+        self.news: SimpleQueue[News] = SimpleQueue()
+        # Reading is work for one core, and taking turns at it gets the first result out sooner.
+        self.reading = threading.Lock()
+
+    def host(self, names: list[str]) -> None:
+        asked: set[Request] = set()
+        with suppress(Stopped):
+            for name in names:
+                try:
+                    page = self._fetched(Request(name), None) if is_address(name) else PageSource(name, name).load()
+                    requests = self._read(page, name, None)
+                    self._results(page, [one for one in requests if is_address(one.address)], asked)
+                except PageError as error:
+                    self.news.put(error)
+                except ValueError:
+                    self.news.put(PageError(f"{name}: has a form or link with a malformed address. Leave it out."))
+                self.news.put(None)
+
+    def _fetched(self, request: Request, referrer: str | None) -> Page:
+        content = self.fetcher.get(request.address, referrer, None if request.form is None else list(request.form))
+        return Page.from_bytes(content.address or request.address, content.data, content.charset)
+
+    def _read(self, page: Page, name: str, seen: set[str] | None) -> list[Request]:
+        """Report a page's matches, and return what it leads to. `seen` is given for the pages of a form's results."""
+        with self.reading:
+            if self.fetcher.stop.is_set():
+                raise Stopped
+            engine, harvest = self.engines.read(page, without="" if seen is None else "forms")
+        records = [one for one in harvest.records if matches(self.query, one) and json.dumps(one) not in (seen or ())]
+        if records:
+            self.news.put(Extraction(name, records, engine=engine))
+        if seen is None:
+            return harvest.requests(self.query) if harvest.requests else []
+        seen.update(map(json.dumps, records))
+        following = next_page(self.engines.reading(page).layout, page) if harvest.records else []
+        return [one for one in following if urlsplit(one.address).netloc == urlsplit(page.name).netloc]
+
+    def _results(self, form: Page, requests: list[Request], asked: set[Request]) -> None:
+        # A saved page is as untrusted as a fetched one, and has no host of its own to be judged by.
+        queue = deque((request, form.name) for request in requests if is_address(form.name))
+        seen: set[str] = set()
+        fetched = 0
+        while queue:
+            request, referrer = queue.popleft()
+            if request in asked:
+                continue
+            if (fetched := fetched + 1) > MAX_RESULT_PAGES:
+                raise PageError(
+                    f"{form.name}: has more than the limit of {MAX_RESULT_PAGES} result pages. Narrow the query."
+                )
+            asked.add(request)
+            try:
+                page = self._fetched(request, referrer)
+                queue.extendleft((one, page.name) for one in self._read(page, page.name, seen))
+            except PageError as error:
+                self.news.put(error)

@@ -1,0 +1,135 @@
+"""Finding an ontology's keywords and values in a page."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import regex
+
+from induce.errors import SchemaError
+from induce.pages import Page
+from induce.pages.dom import check_nesting
+from induce.pages.layout import Layout, Run
+from induce.patml.dialect import compile_expression
+from induce.schema import Field, FieldPath, Schema, dotted
+
+_LONGEST_READ = 2000
+_SECONDS = 0.5
+
+
+class Keyword(NamedTuple):
+    paths: tuple[FieldPath, ...]
+    """The fields or groups that it may announce."""
+    start: int
+    end: int
+
+
+class Found(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(eq=False)
+class Line:
+    """The text between two line or block breaks."""
+
+    runs: list[Run]
+    text: str
+    starts: list[int]
+    keywords: list[Keyword]
+
+    def run_at(self, offset: int) -> Run:
+        return self.runs[max(0, bisect_right(self.starts, offset) - 1)]
+
+    @property
+    def is_caption(self) -> bool:
+        """Whether it holds keywords and little else."""
+        covered = sum(keyword.end - keyword.start for keyword in self.keywords)
+        return bool(covered) and len(re.findall(r"[^\W\d]", self.text)) <= 2 * covered + 4 and len(self.text) < 40
+
+
+class Ontology:
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self.fields: dict[FieldPath, Field] = dict(schema.record.walk())
+        self.leaves = sorted(schema.record.leaves())
+        self.expressions: dict[FieldPath, list[regex.Pattern[str]]] = {}
+        self.announced: dict[str, list[FieldPath]] = {}
+        for path, field in sorted(self.fields.items()):
+            try:
+                self.expressions[path] = list(map(compile_expression, field.frame.values))
+            except ValueError as error:
+                raise SchemaError(
+                    f"{schema.name}: a value of '{dotted(path)}' is not valid: {error}. Mend it."
+                ) from None
+            for keyword in field.frame.keywords or [field.name.replace("_", " ")]:
+                self.announced.setdefault(keyword.lower(), []).append(path)
+        longest_first = sorted(self.announced, key=len, reverse=True)
+        # An abbreviation such as "b." in capitals is more often someone's initial.
+        spellings = (f"(?-i:{re.escape(one)})" if len(one) == 2 else re.escape(one) for one in longest_first)
+        self._keywords = re.compile(rf"(?<![\w.])(?:{'|'.join(spellings)})(?:(?<=\.)|(?!\w))", re.IGNORECASE)
+        self.heading = next((path for path in self.leaves if self.fields[path].frame.stands == "heading"), None)
+        names = [path[-1] for path in self.leaves]
+        self.bare = {path for path in self.leaves if names.count(path[-1]) > 1 and len(path) > 1}
+        """Fields such as a date, which go by their group's keyword."""
+
+    def keywords(self, text: str) -> list[Keyword]:
+        found = self._keywords.finditer(text, 0, _LONGEST_READ)
+        return [Keyword(tuple(self.announced.get(one[0].lower(), ())), *one.span()) for one in found]
+
+    def values(self, path: FieldPath, text: str) -> list[Found]:
+        """A field's values in a text. One with no expressions takes the whole text."""
+        text = text[:_LONGEST_READ]
+        for expression in self.expressions[path] or [compile_expression(r"\w.*")]:
+            try:
+                found = [Found(one[0], *one.span()) for one in expression.finditer(text, timeout=_SECONDS) if one[0]]
+            except TimeoutError:
+                raise SchemaError(
+                    f"{self.schema.name}: a value of '{dotted(path)}' runs too long. Simplify it."
+                ) from None
+            if found:
+                return found
+        return []
+
+    def names_another(self, path: FieldPath) -> bool:
+        """Whether a field's value is the heading of another record, as a father's name is."""
+        return (
+            bool(self.heading)
+            and path != self.heading
+            and self.fields[path].frame.values == self.fields[self.heading or path].frame.values
+        )
+
+
+class Reading:
+    """One page under one ontology."""
+
+    def __init__(self, page: Page, ontology: Ontology) -> None:
+        self.layout = Layout(check_nesting(page).source)
+        self.ontology = ontology
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        groups: list[list[Run]] = []
+        for run in self.layout.runs:
+            if run.breaks or not groups:
+                groups.append([])
+            groups[-1].append(run)
+        return [self.line(runs) for runs in groups]
+
+    def line(self, runs: list[Run]) -> Line:
+        text, starts = "", []
+        for previous, run in zip([None, *runs], runs, strict=False):
+            text += " " if previous and (run.breaks or _are_apart(self.layout.source, previous, run)) else ""
+            starts.append(len(text))
+            text += run.text
+        return Line(runs, text, starts, self.ontology.keywords(text))
+
+
+def _are_apart(source: str, previous: Run, run: Run) -> bool:
+    """Whether a reader sees a gap. Two elements side by side are mostly set apart by their style."""
+    between = source[previous.end : run.start]
+    edges = source[max(previous.start, previous.end - 6) : previous.end] + "\0" + source[run.start : run.start + 6]
+    return bool(re.search(r"(?:\s|&nbsp;)\0|\0(?:\s|&nbsp;)", edges) or re.search(r">\s|&nbsp;|</span><\w", between))

@@ -1,0 +1,83 @@
+// The pattern editor's tree.
+
+import {Outline, checkbox, textBox} from './outline.js';
+import {$, announce, button, change, element, fieldOf, newId, on, state, walk} from './state.js';
+
+export const COLOURS = ['#ffd98a', '#a9dcf5', '#bfe8b0', '#f8c0d4', '#d8c8f7', '#ffc4a3', '#a8e6dc', '#e6e79a'];
+let colours = new Map();
+
+export const colourOf = id => colours.get(id) ?? 0;
+export const pattern = children => ({id: newId(), kind: 'pattern', first: true, expressions: [{text: ''}], children});
+export const data = (name, children = []) => ({id: newId(), kind: 'data', name, children});
+
+// A pattern has the colour of the first value that it leads to.
+function paint() {
+  const places = [...walk(state.nodes)];
+  const isValue = ({node}) => node.kind === 'data' && ![...walk(node.children)].some(one => one.node.kind === 'data');
+  const values = places.filter(isValue);
+  const fields = [...new Set(values.map(fieldOf))];
+  colours = new Map(places.map(({node, above}) => {
+    const value = values.find(one => one.node === node || one.above.includes(node) || above.includes(one.node));
+    return [node.id, value ? fields.indexOf(fieldOf(value)) % COLOURS.length : 0];
+  }));
+  for (const [id, colour] of colours) outline.rowOf(id)?.style.setProperty('--colour', COLOURS[colour]);
+}
+
+function content(node) {
+  const count = element('span', {className: 'count', title: 'Found on this page'});
+  const note = node.comments?.length && element('div', {className: 'note'}, node.comments.join(' '));
+  const line = (...parts) => element('div', {className: 'line'}, ...parts);
+  const error = element('div', {className: 'error'});
+  if (node.kind === 'choice') return [line('The first of these that finds a value', count), error];
+  if (node.kind === 'data') {
+    return [note, line(
+      textBox('input', 'name', 'Field name', node.name, value => { node.name = value; }, `name ${node.id}`),
+      checkbox('list', node.repeats === true, value => { node.repeats = value || null; }, 'detail'),
+      checkbox('attribute', node.attribute, value => { node.attribute = value; }, 'detail'),
+      count,
+    ), error];
+  }
+  const [first, ...others] = node.expressions.map((one, at) => textBox(
+    'textarea', 'expression', 'Expression', one.text, value => { one.text = value; }, `${at} ${node.id}`,
+  ));
+  return [
+    line(first, checkbox('all', !node.first, value => { node.first = !value; }, node.first ? 'detail' : ''), count),
+    ...others.map((box, at) => line('or', box, button('×', () => change(() => node.expressions.splice(at + 1, 1))))),
+    note,
+    error,
+  ];
+}
+
+export function select(id, reveal = false) {
+  if (reveal) outline.rowOf(id)?.scrollIntoView({block: 'center'});
+  if (state.selected === id) return;
+  state.selected = id;
+  outline.showSelection();
+  announce('selected');
+}
+
+export const outline = new Outline($('tree'), {roots: () => state.nodes, selected: () => state.selected, select, content});
+
+export function showOutcome({errors, counts}) {
+  $('tree-error').textContent = state.nodes.length ? errors[0] ?? '' : '';
+  for (const {node} of walk(state.nodes)) {
+    const row = outline.rowOf(node.id);
+    row.querySelector('.error').textContent = errors[node.id] ?? '';
+    row.querySelector('.count').textContent = counts[node.id] ?? (node.kind === 'pattern' ? 0 : '');
+  }
+}
+
+const addInside = make => () => outline.add(make(), outline.current?.node.children ?? state.nodes);
+
+$('tree-bar').append(
+  button('+ Pattern', addInside(() => pattern([])), {title: 'Add a pattern inside the selected row'}),
+  button('+ Data', addInside(() => data('field')), {title: 'Add a field inside the selected row'}),
+  button('+ Choice', addInside(() => ({id: newId(), kind: 'choice', children: []}))),
+  button('+ Or', () => {
+    const node = outline.current?.node;
+    if (node?.kind === 'pattern') change(() => node.expressions.push({text: ''}));
+  }, {title: 'Add an expression to try when the others do not match'}),
+  ...outline.buttons(),
+);
+on('rebuilt', () => outline.render());
+on('changed', paint);

@@ -1,0 +1,87 @@
+"""Wrappers and schemas as the browser holds them. A node's `id` stands in for its line, so errors name their node."""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from induce.errors import SchemaError
+from induce.patml import Choice, Data, Node, Pattern, Regex
+from induce.schema import Field, Frame
+
+
+class Expression(BaseModel):
+    text: str
+    comments: tuple[str, ...] = ()
+
+
+class Branch(BaseModel):
+    id: int
+    kind: Literal["pattern", "data", "choice"]
+    children: list["Branch"] = []
+    comments: tuple[str, ...] = ()
+    closing_comments: tuple[str, ...] = ()
+    expressions: list[Expression] = []
+    first: bool = True
+    name: str = ""
+    repeats: bool | None = None
+    attribute: bool = False
+    required: bool = False
+    key: str | None = None
+    order: tuple[str, ...] = ()
+
+
+class SchemaBranch(BaseModel):
+    id: int
+    name: str
+    children: list["SchemaBranch"] = []
+    repeats: bool = False
+    required: bool = False
+    frame: Frame = Frame()
+
+
+def to_branches(nodes: tuple[Node, ...], ids: Iterator[int] | None = None) -> list[Branch]:
+    ids = ids or count(1)
+    branches = []
+    for node in nodes:
+        own = {name: value for name, value in vars(node).items() if name not in ("children", "alternatives", "line")}
+        if isinstance(node, Pattern):
+            own["expressions"] = [Expression(text=one.text, comments=one.comments) for one in node.alternatives]
+        kind = type(node).__name__.lower()
+        branches.append(
+            Branch.model_validate(own | {"id": next(ids), "kind": kind, "children": to_branches(node.children, ids)})
+        )
+    return branches
+
+
+def to_nodes(branches: list[Branch]) -> tuple[Node, ...]:
+    return tuple(map(_node, branches))
+
+
+def _node(one: Branch) -> Node:
+    children = to_nodes(one.children)
+    common: dict[str, Any] = {"comments": one.comments, "closing_comments": one.closing_comments, "line": one.id}
+    if one.kind == "pattern":
+        expressions = tuple(Regex(own.text, comments=own.comments, line=one.id) for own in one.expressions)
+        return Pattern(expressions or (Regex("", line=one.id),), children, one.first, **common)
+    if one.kind == "choice":
+        return Choice(children, **common)
+    return Data(
+        one.name.strip(), children, one.repeats, one.attribute, one.required, one.key or None, one.order, **common
+    )
+
+
+def to_schema_branch(field: Field, ids: Iterator[int] | None = None) -> SchemaBranch:
+    ids = ids or count(1)
+    own = vars(field) | {"id": next(ids), "children": [to_schema_branch(child, ids) for child in field.children]}
+    return SchemaBranch.model_validate(own)
+
+
+def to_field(branch: SchemaBranch) -> Field:
+    names = [child.name.strip() for child in branch.children]
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise SchemaError(f"'{branch.name}' has two fields named '{twice}'. Rename one, or mark one as repeated.")
+    return Field(
+        branch.name.strip(), tuple(map(to_field, branch.children)), branch.repeats, branch.required, branch.frame
+    )

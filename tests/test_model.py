@@ -1,0 +1,122 @@
+"""A real, small encoder, trained briefly on a wrapper and its unlabelled pages."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from conftest import DEMO, FIXTURES, TRUTH, read_lines, run
+
+import induce
+from experiments.redesigns import Redesign
+from induce.evaluation.held_out import folds, score_found
+from induce.evaluation.sites import LabelledSite
+from induce.models.tagger import fitting
+from induce.models.tagger.reading import Template, read_words
+from induce.patml.records import leaves
+from induce.tagging.tagger import load_model
+
+SITE = LabelledSite(DEMO)
+PAGES = DEMO / "pages"
+
+
+def value_f1(extractions):
+    return score_found(SITE, {one.page: one.records for one in extractions}, "demo").value_f1
+
+
+@pytest.fixture(scope="module")
+def model(demo_wrapper, tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    (site / "pages").mkdir()
+    for name in list(TRUTH)[:34]:
+        shutil.copyfile(PAGES / name, site / "pages" / name)
+    demo_wrapper.save(site / "site.patml")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(fitting, "MADE_UP_PAGES", 30)
+        induce.train(site / "site.patml", site / "model", epochs=7)
+    return site / "model"
+
+
+def test_the_model_has_learned_pages_that_it_never_saw(model):
+    found = list(induce.extract(None, PAGES, model=model, spans=True))[34:]
+    assert value_f1(found) > 0.8
+    source = (PAGES / found[0].page).read_text("utf-8")
+    assert found[0].records[0]["name"] == source[slice(*found[0].spans[0]["name"])]
+    assert 0.5 < found[0].model[0]["name"] <= 1
+    assert {"model.safetensors", "schema.xsd", "README.md"} <= {path.name for path in model.iterdir()}
+
+
+def test_the_fallback_leaves_working_rules_alone(model, wrapper_file):
+    done = run("extract", wrapper_file, PAGES, "--model", model)
+    assert read_lines(done.stdout) == TRUTH
+    assert not any(list(leaves(json.loads(line).get("model"))) for line in done.stdout.splitlines())
+
+
+def test_the_fallback_reads_a_redesigned_site(model, demo_wrapper):
+    pages = Redesign(SITE, 1).pages("renamed classes", "tables to divs")
+    found = list(induce.extract(demo_wrapper, pages, model=model))
+    assert value_f1(induce.extract(demo_wrapper, pages)) < 0.5 and value_f1(found) > 0.7
+    assert list(leaves(found[5].model))
+
+
+def test_a_wrapper_with_no_labels(model, tmp_path):
+    assert run("learn", PAGES, "--model", model, "-o", tmp_path / "w.patml").returncode == 0
+    assert value_f1(induce.extract(tmp_path / "w.patml", PAGES)) > 0.85
+
+
+def test_a_long_page_is_read_to_its_end(model):
+    loaded = load_model(model)
+    words = read_words(induce.Page("long", "<p>word</p>" * 700), Template())
+    chances, _ = loaded.predict(words)
+    assert [round(sum(row), 3) for row in chances] == [1] * 700
+
+
+def test_training_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    class Killed(induce.Reporter):
+        def progress(self, task, done, total):
+            steps.append(done) if task == "Training" else None
+            if stops and task == "Training" and 2 * done > total:
+                raise KeyboardInterrupt
+
+    monkeypatch.setattr(fitting, "MADE_UP_PAGES", 4)
+    case, steps, stops = FIXTURES / "cases" / "shifting-rows", [], True
+    with pytest.raises(KeyboardInterrupt):
+        induce.train(case, tmp_path / "resumed", epochs=2, reporter=Killed())
+    steps, stops = [], False
+    induce.train(case, tmp_path / "resumed", epochs=2, reporter=Killed())
+    assert steps[0] > 1
+    induce.train(case, tmp_path / "whole", epochs=2)
+    assert (tmp_path / "resumed/model.safetensors").read_bytes() == (tmp_path / "whole/model.safetensors").read_bytes()
+
+
+def test_one_line_explanations(model, tmp_path):
+    hidden = "import sys; sys.modules['torch'] = None; from induce.cli import main; main()"
+    command = [sys.executable, "-c", hidden, "extract", PAGES, "--model", model]
+    answers = {
+        "[model]": subprocess.run(command, capture_output=True, text=True),
+        "was trained for genealogy": run("learn", PAGES, "--model", model, "--schema", "cars", "-o", tmp_path / "w"),
+        "cannot be downloaded or read": run(
+            "train", FIXTURES / "cases/shifting-rows", "--encoder", tmp_path, "-o", tmp_path / "m"
+        ),
+    }
+    for message, done in answers.items():
+        assert (done.returncode, done.stderr.count("\n")) == (2, 1) and message in done.stderr
+
+
+def test_a_family_never_stands_on_both_sides(tmp_path):
+    sites = [LabelledSite(tmp_path / name) for name in "abcd"]
+    for site, family in zip(sites, "xxyz", strict=True):
+        site.folder.mkdir()
+        (site.folder / "site.json").write_text(json.dumps({"family": family}))
+    for seeds in (None, 2):
+        splits = list(folds(sites, seeds))
+        assert [site for fold in splits for site in fold.tested] == sites
+        assert all(site.family != fold.tested[0].family for fold in splits for site in fold.trained)
+
+
+def test_the_report_keeps_page_text_as_text():
+    from induce.evaluation.report import html_report
+
+    report = html_report([score_found(SITE, {"person-05.html": [{"name": "<script>x"}]}, "demo")])
+    assert "&lt;script&gt;x" in report and "<script" not in report and "<svg" in report

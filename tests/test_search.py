@@ -1,0 +1,261 @@
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from urllib.parse import urlencode
+
+import pytest
+from conftest import DEMO, TRUTH, needs_program, run
+from lxml import etree
+from playwright.sync_api import expect
+
+from experiments.editor import chromium
+from experiments.hosts import hosting, serving
+from induce import Page
+from induce.errors import QueryError
+from induce.evaluation.metrics import Score
+from induce.schema import Schema, load_schema, to_xsd
+from induce.search import index, search
+from induce.search.constrainer import Slot, Value, assign
+from induce.search.database import opened
+from induce.search.engines import Engines
+from induce.search.query import matches, parse_query
+from induce.search.terms import sound_of
+
+GENEALOGY = load_schema("genealogy")
+PAGES = DEMO / "pages"
+PEOPLE = [
+    {"name": f"{given} {surname}", "gender": gender, "birth": {"date": str(year), "place": place}}
+    for surname in ("Walker", "Gale")
+    for given, gender in (("Amos", "Male"), ("Rhoda", "Female"))
+    for year in range(1790, 1870, 10)
+    for place in ("Wiltshire", "Dorset")
+]
+
+
+def read(html, schema=GENEALOGY):
+    name, harvest = Engines(schema).read(Page("page", html))
+    return name, harvest.records
+
+
+def found(*arguments, **options):
+    return [record for one in search(*arguments, **options) for record in one.records]
+
+
+def table(people):
+    rows = (f"<tr><td>{p['name']}<td>{p['gender']}<td>{p['birth']['date']}<td>{p['birth']['place']}" for p in people)
+    return f"<table><tr><th>Name<th>Sex<th>Born<th>Place of birth{''.join(rows)}</table>"
+
+
+@pytest.mark.parametrize(
+    ("conditions", "wanted"),
+    [
+        (["name=MULLER"], True),
+        (["name=zoe muller", "Birth Date=1800..1850"], True),
+        (["name~Miller"], True),
+        (["name=Miller"], False),
+        (["birth.date=..1820"], False),
+        (["birth.date=1821"], True),
+        (["birth.date=1800-1850", "birth=wiltshire"], True),
+        (["child=Ann", "children=Bob"], True),
+        (["death.date=1800.."], False),
+    ],
+)
+def test_conditions(conditions, wanted):
+    record = {"name": "Müller, Zoë", "birth": {"date": "4 Mar 1821", "place": "Calne, Wiltshire"}}
+    record["marriages"] = [{"children": ["Ann", "Bob"]}]
+    assert matches(parse_query(conditions, GENEALOGY), record) == wanted
+
+
+@pytest.mark.parametrize(
+    "condition", ["Walker", "nome=x", "date=1800", "birth.date=1850..1800", "birth.date=a..b", "name="]
+)
+def test_bad_conditions(condition):
+    with pytest.raises(QueryError):
+        parse_query([condition], GENEALOGY)
+
+
+def test_soundex():
+    assert list(map(sound_of, ["robert", "ashcraft", "tymczak", "pfister"])) == ["r163", "a261", "t522", "p236"]
+
+
+def test_the_least_total_distance_wins_where_a_greedy_choice_would_not():
+    near, far = Value(0, 0, 1, "near"), Value(0, 5, 6, "far")
+    slots = [Slot(("a",), {near: 1, far: 3}), Slot(("b",), {near: 2, far: 9})]
+    for order in (slots, slots[::-1]):
+        assert {claim.path: claim.value for claim in assign(order)} == {("a",): far, ("b",): near}
+
+
+def test_one_record_on_a_page_whatever_the_order_of_the_fields():
+    def backwards(field):
+        return replace(field, children=tuple(map(backwards, reversed(field.children))))
+
+    score = Score("demo")
+    for name, records in TRUTH.items():
+        source = (PAGES / name).read_text("utf-8")
+        score.add(name, read(source)[1], records)
+        assert read(source, Schema("backwards", backwards(GENEALOGY.record))) == read(source)
+    assert score.value_f1 > 0.7
+
+
+def test_records_spread_over_several_subtrees():
+    html = "".join(
+        f"<h4>{p['name']}</h4><p>Sex: {p['gender']}</p><p>Born {p['birth']['date']} in {p['birth']['place']}.</p>"
+        for p in PEOPLE[::17]
+    )
+    assert read(f"<title>People</title><div><a href=/>Home Page</a></div>{html}") == ("records", PEOPLE[::17])
+
+
+def test_tables_by_column_and_by_row_but_not_layout():
+    assert read(f"<table><tr><td>Menu<td>{table(PEOPLE[:5])}</table>") == ("tables", PEOPLE[:5])
+    turned = "<table><tr><th>Model<td>Ford Focus<td>Kia Rio<tr><th>Price<td>$9,000<td>$7,500</table>"
+    assert read(turned, load_schema("cars"))[1] == [
+        {"model": "Ford Focus", "price": "$9,000"},
+        {"model": "Kia Rio", "price": "$7,500"},
+    ]
+
+
+def test_frames_survive_writing(tmp_path):
+    (tmp_path / "s.xsd").write_text(to_xsd(GENEALOGY), "utf-8")
+    assert [field.frame for _, field in load_schema(tmp_path / "s.xsd").record.walk()] == [
+        field.frame for _, field in GENEALOGY.record.walk()
+    ]
+
+
+def test_the_index_and_the_selector_agree_with_a_scan(wrapper_file, tmp_path):
+    assert index(PAGES, tmp_path / "db", schema="genealogy", wrappers=tmp_path) == len(TRUTH)
+    draw, hits = random.Random(0), 0
+    for _ in range(60):
+        year, person = draw.randrange(1750, 1860), draw.choice([own[0] for own in TRUTH.values() if own])
+        options = [
+            f"name{draw.choice('=~')}{person['name'].split()[-1]}",
+            f"birth.date={year}..{year + draw.randrange(60)}",
+            f"death.date={year}..",
+            "birth.place=dorset",
+        ]
+        query = parse_query(conditions := draw.sample(options, draw.randint(1, 2)), GENEALOGY)
+        wanted = {str(PAGES / name) for name, own in TRUTH.items() if any(matches(query, one) for one in own)}
+        assert {one.page for one in search(tmp_path / "db", conditions)} == wanted
+        with opened(tmp_path / "db") as database:
+            assert wanted <= set(database.selected(query))
+        hits += len(wanted)
+    assert hits > 100
+    assert run("search", tmp_path / "db", "name~Walker", "--format", "xml", "-o", tmp_path / "out.xml").returncode == 0
+    shown = etree.XSLT(etree.parse(tmp_path / "records.xsl"))(etree.parse(tmp_path / "out.xml"))
+    assert "(patml)" in str(shown)
+
+
+def test_indexing_is_incremental_and_survives_a_kill(wrapper_file, tmp_path):
+    from experiments.scale import copies
+
+    pages, database = copies(tmp_path / "pages", 3000), tmp_path / "db"
+    (tmp_path / "w").mkdir()
+    options = {"schema": "genealogy", "wrappers": shutil.move(wrapper_file, tmp_path / "w")}
+    words = ["index", pages, "--schema", "genealogy", "--wrappers", options["wrappers"], "-o", database]
+    with subprocess.Popen([sys.executable, "-m", "induce", *words]) as process:
+        while not (database.exists() and database.stat().st_size > 200_000):
+            time.sleep(0.01)
+        process.kill()
+    index(pages, database, **options)
+    assert len(found(database, [])) == 3000 - len(range(0, 3000, len(TRUTH)))
+    (pages / "0000001.html").unlink()
+    (pages / "0000002.html").write_text(table([{**PEOPLE[0], "name": "Una Quill"}] * 2))
+    assert index(pages, database, **options) == 1
+    assert (
+        len(found(database, [])) == 3000 - len(range(0, 3000, len(TRUTH))) and len(found(database, ["name=quill"])) == 2
+    )
+
+
+def registry(method):
+    form = f"""<form action="/login" method="post">Name <input name="name"><input type="password" name="p"><button>Search</button></form>
+    <form action="/contact">Your name <input name="name">Place <input name="place"><button>Send</button></form>
+    <form action="/find" method="{method}"><input type="hidden" name="token" value="t">
+    <label>Surname <input name="sn"></label> Born between <input name="y1"> and <input name="y2">
+    <label for="c">County of birth</label><select id="c" name="c"><option value="">Any<option value="1">Wiltshire<option value="2">Dorset</select>
+    Sex <label><input type="radio" name="s" value="m" checked>Male</label><label><input type="radio" name="s" value="f">Female</label>
+    <input type="submit" value="Search"></form>"""
+
+    def answer(visit):
+        asked = visit.fields
+        if visit.path != "/find":
+            return form if visit.path == "/" else None
+        hits = [
+            one
+            for one in PEOPLE
+            if one["name"].endswith(asked["sn"])
+            and asked["token"] == "t"
+            and one["gender"][0].lower() == asked["s"]
+            and asked["y1"] <= one["birth"]["date"] <= asked["y2"]
+            and one["birth"]["place"][0] == " WD"[int(asked["c"])]
+        ]
+        start = int(asked.get("start", 0))
+        more = f'<a href="/find?{urlencode(asked | {"start": start + 2})}">Next »</a>' * (start + 2 < len(hits))
+        return form + table(hits[start : start + 2]) + more
+
+    return answer
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
+def test_a_site_is_searched_through_its_form(method, tmp_path):
+    conditions = ["name=Walker", "birth.date=1800..1850", "birth.place=Wiltshire"]
+    with hosting(registry(method)) as host:
+        assert run("index", f"{host.url}/", "--schema", "genealogy", "-o", tmp_path / "db").returncode == 0
+        assert host.paths == ["/"]
+        lines = run("search", tmp_path / "db", *conditions, "--live").stdout.splitlines()
+    wanted = [one for one in PEOPLE if matches(parse_query(conditions, GENEALOGY), one)]
+    assert [record for line in lines for record in json.loads(line)["records"]] == wanted and len(wanted) == 12
+    assert host.paths == ["/", "/", *["/find"] * 6] and host.visits[-3].method == method
+
+
+def test_an_engine_can_be_added_by_entry_point(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from induce.search import Harvest\ndef make(schema):\n return lambda page: Harvest(1, [{'name': 'Mine'}])"
+    )
+    (about := tmp_path / "mine-1.dist-info").mkdir()
+    (about / "METADATA").write_text("Name: mine\nVersion: 1\n")
+    (about / "entry_points.txt").write_text("[induce.engines]\nmine = mine:make\n")
+    run(
+        "index",
+        PAGES / "index.html",
+        "--schema",
+        "genealogy",
+        "-o",
+        tmp_path / "db",
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+    )
+    assert json.loads(run("search", tmp_path / "db", "name=mine").stdout)["engine"] == "mine"
+
+
+@needs_program("chromium")
+def test_results_arrive_in_the_browser_and_stop_stops(wrapper_file, tmp_path):
+    name = TRUTH["person-05.html"][0]["name"]
+    source = (PAGES / "person-05.html").read_text("utf-8").replace(name, "Amos &lt;img src=x&gt; Walker")
+    pause = [0.0]
+    with hosting(lambda visit: time.sleep(pause[0]) or (source if "robots" not in visit.path else None)) as host:
+        index([f"{host.url}/{number}" for number in range(60)], tmp_path / "db", schema="genealogy", wrappers=tmp_path)
+        pause[0] = 0.5
+        with serving("serve", tmp_path / "db") as address, chromium() as page:
+            page.goto(address)
+            page.get_by_label("name", exact=True).fill("Wolker")
+            page.get_by_label("name by sound").check()
+            page.get_by_label("birth.date from").fill("1700")
+            page.get_by_role("button", name="+ marriages").click()
+            assert page.get_by_label("marriages.spouse", exact=True).count() == 2
+            page.get_by_label("Live").check()
+            page.get_by_role("button", name="Search").click()
+            expect(page.locator("article").nth(1)).to_contain_text("Amos <img src=x> Walker", timeout=60_000)
+            page.get_by_role("button", name="Stop").click()
+            expect(page.locator("#status")).to_contain_text("Stopped")
+            page.wait_for_timeout(700)
+            visits = len(host.visits)
+            page.wait_for_timeout(1500)
+            assert len(host.visits) == visits < 120 and page.locator("article img").count() == 0
+            if folder := os.environ.get("INDUCE_SCREENSHOTS"):
+                page.screenshot(path=f"{folder}/search.png")
+            with page.expect_download() as download:
+                page.get_by_role("link", name="XML", exact=True).click()
+            assert etree.parse(download.value.path()).findtext("page/person/name") == "Amos <img src=x> Walker"
