@@ -22,5 +22,6 @@ $(VENV)/base: pyproject.toml
 	touch $@
 
 $(VENV)/all: $(VENV)/base
-	$(BIN)/pip install --quiet --editable ".[dev,label]"
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet --editable ".[dev,label,model,ray,web]"
 	touch $@

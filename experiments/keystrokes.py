@@ -41,7 +41,8 @@ def main() -> None:
                 page.wait_for_timeout(500)
             delays = page.evaluate("delays")
     print(
-        f"{site.name}, {largest.stat().st_size // 1000} kB: median {median(delays):.0f} ms, longest {max(delays):.0f} ms"
+        f"{site.name}, {largest.stat().st_size // 1000} kB:"
+        f" median {median(delays):.0f} ms, longest {max(delays):.0f} ms"
     )
 
 

@@ -26,8 +26,8 @@ def edit(path, old, new):
 
 def test_check_names_what_broke_and_repair_mends_only_that(wrapper_file, tmp_path):
     assert run("check", wrapper_file, PAGES).returncode == 0
-    edit(wrapper_file, ">Mother<", ">(?:Mother|Mum)<")
-    pages = redesigned(tmp_path / "new", lambda source: source.replace(">Father<", ">Dad<"))
+    edit(wrapper_file, "*Mother:", "*(?:Mother|Mum):")
+    pages = redesigned(tmp_path / "new", lambda source: source.replace(">Father:", ">Dad:"))
     checked = run("check", wrapper_file, pages)
     assert checked.returncode == 1 and re.fullmatch(r"father: .* See person-\d+\.html.*\n", checked.stdout)
     mended = run("repair", wrapper_file, pages, "--examples", DEMO / "truth.jsonl", "-o", tmp_path / "new.patml")
@@ -47,11 +47,12 @@ def test_a_whole_redesign_with_renamed_pages_is_repaired(demo_wrapper):
 
 
 def test_edits_survive_learning_twice_and_force_discards_them(wrapper_file):
-    edit(wrapper_file, ">Mother<", ">(?:Mother|Mum)<")
+    edit(wrapper_file, "*Mother:", "*(?:Mother|Mum):")
     wrapper_file.write_text(wrapper_file.read_text().replace('<data name="gender"/>', '<data name="sex"/>'))
     for _ in range(2):
-        assert "edited by hand: sex, mother, gender." in run(*LEARN, wrapper_file).stderr
-        (record,) = records_of(wrapper_file, PAGES)["person-05.html"]
+        kept = re.search(r"edited by hand: (.*?)\.", run(*LEARN, wrapper_file).stderr)[1]
+        assert sorted(kept.split(", ")) == ["gender", "mother", "sex"]
+        (record,) = records_of(wrapper_file, PAGES)["person-06.html"]
         assert "Mum" in wrapper_file.read_text() and "sex" in record and "gender" not in record
     run(*LEARN, wrapper_file, "--force")
     assert "Mum" not in wrapper_file.read_text()
@@ -63,7 +64,8 @@ def test_a_file_that_is_no_wrapper_is_not_replaced(tmp_path):
 
 
 def test_a_handwritten_wrapper_gets_a_profile_and_keeps_its_layout(tmp_path):
-    text = "<patml version='1'>\r\n\t<data name='r'>\r\n\r\n\t<pattern take='first'><regex>&lt;h1>(.*?)&lt;</regex><data name='n' /></pattern></data>\r\n</patml>\r\n"
+    text = "<patml version='1'>\r\n\t<data name='r'>\r\n\r\n\t<pattern take='first'>"
+    text += "<regex>&lt;h1>(.*?)&lt;</regex><data name='n' /></pattern></data>\r\n</patml>\r\n"
     (path := tmp_path / "w.patml").write_bytes(text.encode())
     assert "--update" in run("check", path, PAGES).stderr
     assert run("check", path, PAGES, "--update").returncode == run("check", path, PAGES).returncode == 0

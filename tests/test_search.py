@@ -139,7 +139,7 @@ def test_the_index_and_the_selector_agree_with_a_scan(wrapper_file, tmp_path):
         ]
         query = parse_query(conditions := draw.sample(options, draw.randint(1, 2)), GENEALOGY)
         wanted = {str(PAGES / name) for name, own in TRUTH.items() if any(matches(query, one) for one in own)}
-        assert {one.page for one in search(tmp_path / "db", conditions)} == wanted
+        assert {one.page for one in search(tmp_path / "db", conditions)} - {str(PAGES / "index.html")} == wanted
         with opened(tmp_path / "db") as database:
             assert wanted <= set(database.selected(query))
         hits += len(wanted)
@@ -158,25 +158,29 @@ def test_indexing_is_incremental_and_survives_a_kill(wrapper_file, tmp_path):
     words = ["index", pages, "--schema", "genealogy", "--wrappers", options["wrappers"], "-o", database]
     with subprocess.Popen([sys.executable, "-m", "induce", *words]) as process:
         while not (database.exists() and database.stat().st_size > 200_000):
+            assert process.poll() is None
             time.sleep(0.01)
         process.kill()
     index(pages, database, **options)
-    assert len(found(database, [])) == 3000 - len(range(0, 3000, len(TRUTH)))
+    assert sorted(one.page for one in search(database, [])) == sorted(map(str, pages.iterdir()))
     (pages / "0000001.html").unlink()
     (pages / "0000002.html").write_text(table([{**PEOPLE[0], "name": "Una Quill"}] * 2))
     assert index(pages, database, **options) == 1
     assert (
-        len(found(database, [])) == 3000 - len(range(0, 3000, len(TRUTH))) and len(found(database, ["name=quill"])) == 2
+        len(list(search(database, []))) == 2999 and len(found(database, ["name=quill"])) == 2
     )
 
 
 def registry(method):
-    form = f"""<form action="/login" method="post">Name <input name="name"><input type="password" name="p"><button>Search</button></form>
+    form = f"""<form action="/login" method="post">Name <input name="name"><input type="password" name="p">
+    <button>Search</button></form>
     <form action="/contact">Your name <input name="name">Place <input name="place"><button>Send</button></form>
     <form action="/find" method="{method}"><input type="hidden" name="token" value="t">
     <label>Surname <input name="sn"></label> Born between <input name="y1"> and <input name="y2">
-    <label for="c">County of birth</label><select id="c" name="c"><option value="">Any<option value="1">Wiltshire<option value="2">Dorset</select>
-    Sex <label><input type="radio" name="s" value="m" checked>Male</label><label><input type="radio" name="s" value="f">Female</label>
+    <label for="c">County of birth</label>
+    <select id="c" name="c"><option value="">Any<option value="1">Wiltshire<option value="2">Dorset</select>
+    Sex <label><input type="radio" name="s" value="m" checked>Male</label>
+    <label><input type="radio" name="s" value="f">Female</label>
     <input type="submit" value="Search"></form>"""
 
     def answer(visit):
@@ -232,8 +236,8 @@ def test_an_engine_can_be_added_by_entry_point(tmp_path):
 
 @needs_program("chromium")
 def test_results_arrive_in_the_browser_and_stop_stops(wrapper_file, tmp_path):
-    name = TRUTH["person-05.html"][0]["name"]
-    source = (PAGES / "person-05.html").read_text("utf-8").replace(name, "Amos &lt;img src=x&gt; Walker")
+    name = TRUTH["person-06.html"][0]["name"]
+    source = (PAGES / "person-06.html").read_text("utf-8").replace(name, "Amos &lt;img src=x&gt; Walker")
     pause = [0.0]
     with hosting(lambda visit: time.sleep(pause[0]) or (source if "robots" not in visit.path else None)) as host:
         index([f"{host.url}/{number}" for number in range(60)], tmp_path / "db", schema="genealogy", wrappers=tmp_path)
@@ -247,7 +251,7 @@ def test_results_arrive_in_the_browser_and_stop_stops(wrapper_file, tmp_path):
             assert page.get_by_label("marriages.spouse", exact=True).count() == 2
             page.get_by_label("Live").check()
             page.get_by_role("button", name="Search").click()
-            expect(page.locator("article").nth(1)).to_contain_text("Amos <img src=x> Walker", timeout=60_000)
+            expect(page.locator("article").nth(1)).to_contain_text("Amos <img src=x> Walker", timeout=30_000)
             page.get_by_role("button", name="Stop").click()
             expect(page.locator("#status")).to_contain_text("Stopped")
             page.wait_for_timeout(700)

@@ -15,7 +15,7 @@ from induce.schema import load_schema
 
 pytestmark = needs_program("chromium")
 PAGES = DEMO / "pages"
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def settle(page):
     page.locator("#rules[aria-busy=false]").wait_for()
 
 
-def open_at(page, address, name="person-05.html"):
+def open_at(page, address, name="person-06.html"):
     page.goto(address)
     settle(page)
     page.get_by_label("Page", exact=True).select_option(name)
@@ -63,8 +63,8 @@ def extracted(path):
 
 
 def lit(page):
-    script = "() => [...CSS.highlights].filter(([name]) => name.startsWith('match')).flatMap(([, all]) => [...all].map(String))"
-    return page.evaluate(script.replace("CSS.", "document.getElementById('shown').contentWindow.CSS."))
+    return page.evaluate("""() => [...document.getElementById('shown').contentWindow.CSS.highlights]
+        .filter(([name]) => name.startsWith('match')).flatMap(([, all]) => [...all].map(String))""")
 
 
 def box_with(page, text):
@@ -75,8 +75,8 @@ def box_with(page, text):
 @pytest.fixture
 def broken(wrapper_file):
     shutil.copyfile(DEMO / "labels.json", wrapper_file.with_suffix(".labels.jsonl"))
-    assert wrapper_file.read_text().count(">Father<") == 1
-    wrapper_file.write_text(wrapper_file.read_text().replace(">Father<", ">Vater<"))
+    assert wrapper_file.read_text().count(">Father:") == 1
+    wrapper_file.write_text(wrapper_file.read_text().replace(">Father:", ">Vater:"))
     return wrapper_file
 
 
@@ -95,11 +95,11 @@ def test_a_schema_and_a_wrapper_from_nothing(page, tmp_path):
         click(page, "Save schema")
         expect(page.locator("#status")).to_contain_text("Saved new.xsd")
         click(page, "Start a blank wrapper")
-        page.get_by_label("Page", exact=True).select_option("person-05.html")
+        page.get_by_label("Page", exact=True).select_option("person-06.html")
         page.locator("textarea").nth(0).press_sequentially("<h1>(.*?)</h1>(?=.*>Sex<)")
         settle(page)
-        assert lit(page) == [TRUTH["person-05.html"][0]["name"]]
-        page.locator("textarea").nth(1).fill(">Father<.*?<a[^>]*>(.*?)</a>")
+        assert lit(page) == [TRUTH["person-06.html"][0]["name"]]
+        page.locator("textarea").nth(1).fill(">Father:.*?<a[^>]*>(.*?)</a>")
         save(page)
     fields = load_schema(tmp_path / "new.xsd").record.children
     assert [(field.name, field.required) for field in fields] == [("name", True), ("father", False)]
@@ -113,7 +113,7 @@ def test_fixing_a_rule_by_typing(page, broken):
     before = broken.read_text()
     with serving("edit", broken, PAGES) as address:
         open_at(page, address)
-        box = box_with(page, ">Vater<")
+        box = box_with(page, ">Vater:")
         right = box.input_value().replace("Vater", "Father")
         box.fill(right + "(")
         expect(page.locator(".row.selected .error")).to_contain_text("parenthesis")
@@ -127,20 +127,20 @@ def test_fixing_a_rule_by_typing(page, broken):
         page.get_by_label("XML").check()
         expect(page.locator("#preview")).to_contain_text("<father>")
         shown = save(page)
-    assert TRUTH["person-05.html"][0]["father"] in shown and "No labelled example breaks" in shown
+    assert TRUTH["person-06.html"][0]["father"] in shown and "No labelled example breaks" in shown
     assert extracted(broken) == TRUTH
     assert sum(line[0] in "+-" for line in difflib.ndiff(before.splitlines(), broken.read_text().splitlines())) == 2
 
 
 def test_fixing_a_rule_by_example(page, broken):
-    father = TRUTH["person-05.html"][0]["father"]
+    father = TRUTH["person-06.html"][0]["father"]
     with serving("edit", broken, PAGES) as address:
         open_at(page, address)
         box = page.frame_locator("#shown").get_by_text(father, exact=True).first.bounding_box()
-        page.mouse.move(box["x"] + 1, box["y"] + box["height"] / 2)
-        page.mouse.down()
-        page.mouse.move(box["x"] + box["width"] - 1, box["y"] + box["height"] / 2, steps=3)
-        page.mouse.up()
+        page.mouse.click(box["x"] + 1, box["y"] + box["height"] / 2)
+        page.keyboard.down("Shift")
+        page.mouse.click(box["x"] + box["width"] - 1, box["y"] + box["height"] / 2)
+        page.keyboard.up("Shift")
         page.get_by_label("Field", exact=True).select_option("father")
         click(page, "Learn")
         expect(page.locator("#preview")).to_contain_text('"father"')
@@ -155,12 +155,12 @@ def test_review_clicks_keys_and_a_file_that_changed(page, wrapper_file):
     shutil.copyfile(DEMO / "labels.json", wrapper_file.with_suffix(".labels.jsonl"))
     with serving("edit", wrapper_file, PAGES) as address:
         open_at(page, address)
-        page.frame_locator("#shown").get_by_text(TRUTH["person-05.html"][0]["father"], exact=True).first.click()
+        page.frame_locator("#shown").get_by_text(TRUTH["person-06.html"][0]["father"], exact=True).first.click()
         expect(page.locator("#wrong")).to_have_text("This father is wrong")
         assert page.locator("#tree .row.selected + .children .name").first.input_value() == "father"
         page.keyboard.press("]")
-        expect(page.get_by_label("Page", exact=True)).to_have_value("person-06.html")
-        box_with(page, ">Father<").fill(">Born<.*?<td[^>]*>(.*?)</tr>")
+        expect(page.get_by_label("Page", exact=True)).to_have_value("person-07.html")
+        box_with(page, ">Father:").fill(">Born<.*?<td[^>]*>(.*?)</tr>")
         click(page, "Review")
         expect(page.locator("#review tr").nth(1).locator(".doubt").first).to_be_visible()
         wrapper_file.write_text(theirs := wrapper_file.read_text() + "<!-- theirs -->\n")

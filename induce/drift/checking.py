@@ -60,7 +60,7 @@ def _chance(before: int, of_before: int, now: int, of_now: int) -> float:
 
 def _signs(field: FieldProfile, profile: Profile, seen: list[Observation], level: float) -> Iterator[Drift]:
     having = [one for one in seen if field.name in one.values]
-    lacking = [one for one in seen if field.name not in one.values]
+    lacking = sorted((one for one in seen if field.name not in one.values), key=lambda one: -len(one.values))
 
     def drift(reason: str, pages: list[Observation]) -> Drift:
         return Drift(field.name, reason, [one.page.name for one in pages[:_SAMPLES]])

@@ -37,8 +37,9 @@ def teach(
     wrapper = with_edits(taught.wrapper, edited, material.schema.record) if edited else taught.wrapper
     taught.wrapper = sealed(wrapper, material.pages, edited)
     taught.fields = summarise(taught.wrapper, material)
+    by_hand = set(map(dotted, edited_units(edited))) if edited else set()
     for summary in taught.fields:
-        if problem := summary.problem():
+        if (summary.has_rule or summary.name not in by_hand) and (problem := summary.problem()):
             reporter.problem(problem)
     return taught
 

@@ -84,4 +84,4 @@ def _has_many_records(study: Study, record: Field, lessons: list[Lesson], parts:
 def _is_compact(cases: list[ListCase]) -> bool:
     """Whether each record takes up so little of its page that others could stand beside it."""
     groups = [group_case(case.part, case.items[0]) for case in cases if case.items]
-    return all(group and min(end - start for start, end in group.places) < 1500 for group in groups)
+    return all(group and group.places and min(end - start for start, end in group.places) < 1500 for group in groups)

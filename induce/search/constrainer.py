@@ -202,7 +202,7 @@ class Constrainer:
         return found
 
     def _about_the_subject(self, claims: list[Claim]) -> Iterator[Claim]:
-        """After a value that names another record, the rest of its line or of its row of columns is about that record."""
+        """After a value that names another record, the rest of its line or row is about that record."""
         named: Claim | None = None
         for claim in claims:
             if named and claim.path in self.ontology.bare and self._share_a_row(named, claim):

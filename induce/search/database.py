@@ -29,7 +29,7 @@ CREATE TABLE pages (
 );
 CREATE TABLE records (id INTEGER PRIMARY KEY AUTOINCREMENT, page INTEGER NOT NULL, content TEXT NOT NULL);
 CREATE INDEX records_by_page ON records (page);
-CREATE VIRTUAL TABLE terms USING fts5 (terms, tokenize=ascii, detail=none, columnsize=0);
+CREATE VIRTUAL TABLE terms USING fts5 (words, tokenize=ascii, detail=none, columnsize=0);
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {VERSION};
 COMMIT;
@@ -109,7 +109,7 @@ class Database:
         ).lastrowid
         for record in records:
             row = run("INSERT INTO records VALUES (NULL, ?, ?)", [page, json.dumps(record)]).lastrowid
-            run("INSERT INTO terms (rowid, terms) VALUES (?, ?)", [row, self.postings.terms(record)])
+            run("INSERT INTO terms (rowid, words) VALUES (?, ?)", [row, self.postings.terms(record)])
 
     def remove(self, name: str) -> None:
         run = self.connection.execute

@@ -85,7 +85,7 @@ def _read(ontology: Ontology, grid: Grid) -> tuple[float, list[Record]]:
         for row in rows
         if row != headers
     ]
-    return len(columns), list(filter(None, records))
+    return sum(scores[ontology.leaves.index(path)][at] for path, at in columns.items()), list(filter(None, records))
 
 
 def _record(ontology: Ontology, group: Field, above: FieldPath, cells: dict[FieldPath, str]) -> Record:

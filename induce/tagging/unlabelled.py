@@ -29,6 +29,9 @@ from induce.reporting import Quiet, Reporter
 from induce.schema import FieldPath, load_schema
 from induce.tagging.tagger import TEMPLATE_PAGES, Classifier, Tagger, load_model
 
+# Long pages take seconds each, and a few of them show as much of a template as many short ones.
+FEWEST_PAGES = 10
+ENOUGH_TEXT = 600_000
 TRIES = 4
 EXAMPLES = 4
 Place = tuple[object, ...]
@@ -55,6 +58,8 @@ def teach_from_model(
     for document in documents:
         reporter.progress("Tagging", len(found), len(documents))
         found[document] = tagger.mentions(by_name[document.name])
+        if len(found) >= FEWEST_PAGES and sum(len(token.text) for one in found for token in one.texts) > ENOUGH_TEXT:
+            break
     steady, trust = _consistent(found)
     believed = {document.name: assemble(own, model.domain) for document, own in steady.items()}
     believed = dict(sorted(believed.items(), key=lambda entry: -trust[entry[0]]))
@@ -74,7 +79,7 @@ def teach_from_model(
                 best = blender.blend(best, learned) if best else learned
     if best is None:
         raise ExampleError("The model finds nothing that these pages have in common. Label a few with `induce label`.")
-    best = replace(best, comments=(f"{HEADING}a model's reading of {len(documents)} pages. Check its values.",))
+    best = replace(best, comments=(f"{HEADING}a model's reading of {len(found)} pages. Check its values.",))
     wrapper = sealed(with_edits(best, edited, schema.record) if edited else best, pages, edited)
     material = Material([(by_name[name], Example(name, own)) for name, own in believed.items()], [], schema)
     return Taught(wrapper, summarise(wrapper, material))

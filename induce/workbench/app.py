@@ -135,7 +135,7 @@ def _relearned(project: Project, edit: Edit) -> dict[str, Any]:
     return {
         "nodes": to_branches(nodes),
         "field": name,
-        "words": ", then ".join(words for words in steps) or "The rule that is there now",
+        "words": ". ".join(steps) or "The rule that is there now",
         "found": f"{sum(map(bool, values))} of {len(values)} pages",
         "samples": list(dict.fromkeys(own[0] for own in values if own))[:3],
     }

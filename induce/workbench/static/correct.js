@@ -69,6 +69,7 @@ async function learn(field, correction) {
   const request = {nodes: runnable(state.nodes), record: state.record, field, corrections};
   selection = clicked = null;
   showBar();
+  $('shown').contentDocument.getSelection().removeAllRanges();
   say(`Learning ${field}…`);
   const best = await call('learn', request);
   if (correction) use(best, corrections);

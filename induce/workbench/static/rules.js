@@ -25,7 +25,7 @@ function paint() {
 
 function content(node) {
   const count = element('span', {className: 'count', title: 'Found on this page'});
-  const note = node.comments?.length && element('div', {className: 'note'}, node.comments.join(' '));
+  const note = node.comments?.length > 0 && element('div', {className: 'note'}, node.comments.join(' '));
   const line = (...parts) => element('div', {className: 'line'}, ...parts);
   const error = element('div', {className: 'error'});
   if (node.kind === 'choice') return [line('The first of these that finds a value', count), error];

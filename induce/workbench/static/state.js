@@ -30,7 +30,7 @@ export async function call(route, body) {
   const response = await fetch(`api/${route}`, options).catch(() => {
     throw new Error('The workbench has stopped. Start it again on the same port, and your edits will still be here.');
   });
-  const answer = await response.json();
+  const answer = await response.json().catch(() => ({error: 'The workbench failed at that. Its terminal says why.'}));
   if (!response.ok) throw Object.assign(new Error(answer.error), {status: response.status});
   return answer;
 }

@@ -1,0 +1,47 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import json
+import re
+
+import pytest
+from conftest import ROOT, TRUTH, run
+from scrapy.http import HtmlResponse
+
+import induce
+from induce.schema.xsd import parse_schema
+
+DOCS = ROOT / "docs"
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / name).read_text("utf-8"), re.DOTALL)
+
+
+def test_the_python_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run("demo", ".").returncode == 0
+    names = {}
+    for block in blocks("python.md", "python"):
+        exec(block, names)
+    response = HtmlResponse("http://example.test/", body=(tmp_path / "pages/person-06.html").read_bytes())
+    assert next(names["People"]().parse(response)) == TRUTH["person-06.html"][0]
+    assert len(names["people"]) == len(TRUTH) - 1 and names["born_in"].iloc[0] > 1
+
+
+def test_the_public_names_are_listed():
+    import induce.search
+
+    text = (DOCS / "python.md").read_text("utf-8")
+    assert [name for name in (*induce.__all__, *induce.search.__all__) if f"`{name}" not in text] == []
+
+
+def test_the_patml_and_schema_examples():
+    (wrapper, *_), (page,), (records,) = (blocks("patml.md", language) for language in ("xml", "html", "json"))
+    assert induce.Wrapper.parse(wrapper).run(page).records == json.loads(records)
+    assert parse_schema(blocks("examples.md", "xml")[0], DOCS / "book.xsd").field_list() == "title, authors"
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda path: path.name)
+def test_links(page):
+    targets = re.findall(r"\]\((?!http)([\w./-]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
