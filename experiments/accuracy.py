@@ -1,6 +1,6 @@
 """Accuracy of learned wrappers, each site's with a ranker that was fitted without its family.
 
-    python -m experiments.accuracy CORPUS RANKERS [main] [choice] [partial] [ablation] [curve]
+    python -m experiments.accuracy CORPUS RANKERS [main] [choice] [random] [partial] [ablation] [curve]
 
 RANKERS is the folder that experiments.train_ranker wrote. `curve` draws docs/images/learning-curve.png.
 """
@@ -22,6 +22,7 @@ from induce.patml.nodes import walk
 from induce.reporting import Quiet
 
 PLAIN = Protocol()
+TWO_SUITES = ("genealogy", "swde")
 SEEDS = (1, 2, 3)
 Outcome = tuple[Score, list[int]]
 
@@ -62,6 +63,8 @@ class Bench:
         protocols = {"suggest": Protocol(5, guided=True)} | {f"random, seed {s}": Protocol(5, s) for s in SEEDS}
         rows = [(name, cell(self.run(protocol, ("genealogy",))[0])) for name, protocol in protocols.items()]
         print_table(("five pages chosen by", "genealogy"), rows)
+
+    def random(self) -> None:
         print_table(("three at random", *SUITES), [(s, *map(cell, self.run(Protocol(3, s)))) for s in SEEDS])
 
     def partial(self) -> None:
@@ -74,18 +77,18 @@ class Bench:
             "landmarks only": Settings(families=("landmark",)),
             "no unlabelled pages": Settings(uses_unlabelled=False),
         }
-        rows = [(name, *map(cell, self.run(Protocol(settings=one)))) for name, one in settings.items()]
-        print_table(("", *SUITES), [*rows, ("fixed weights", *map(cell, self.run(PLAIN, fitted=False)))])
+        rows = [(name, *map(cell, self.run(Protocol(settings=one), TWO_SUITES))) for name, one in settings.items()]
+        print_table(("", *TWO_SUITES), [*rows, ("fixed weights", *map(cell, self.run(PLAIN, TWO_SUITES, False)))])
 
     def curve(self) -> None:
         from matplotlib.figure import Figure
 
-        counts = range(1, 6)
-        rows = [[mean(score.value_f1 for score, _ in suite) for suite in self.run(Protocol(n))] for n in counts]
-        print_table(("labelled pages", *SUITES), [(count, *row) for count, row in zip(counts, rows, strict=True)])
+        counts, suites = range(1, 6), TWO_SUITES
+        rows = [[mean(score.value_f1 for score, _ in suite) for suite in self.run(Protocol(n), suites)] for n in counts]
+        print_table(("labelled pages", *suites), [(count, *row) for count, row in zip(counts, rows, strict=True)])
         figure = Figure((6, 3.6), layout="constrained")
         axes = figure.subplots()
-        axes.plot(counts, rows, marker="o", label=SUITES)
+        axes.plot(counts, rows, marker="o", label=suites)
         axes.set(xlabel="labelled pages", ylabel="value F1", xticks=counts)
         axes.grid(alpha=0.3)
         axes.legend()

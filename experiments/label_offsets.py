@@ -60,7 +60,7 @@ def main() -> None:
     with own_server(home, print) as server, chromium() as page:
         editor = Editor(page, server)
         project = Project(server, f"offsets {uuid4().hex}", labelling_config(load_schema("genealogy")), "")
-        for site in find_sites([corpus / "genealogy", corpus / "genealogy-lists"]):
+        for site in find_sites(corpus / "genealogy"):
             names = [name for name, example in site.truth.items() if example.records]
             counts = [round_trip(site, name, project, editor) for name in names[:: max(1, len(names) // PAGES)][:PAGES]]
             rows.append((site.name, sum(same for same, _ in counts), sum(values for _, values in counts)))

@@ -16,7 +16,7 @@ from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite, find_sites
 from induce.evaluation.trial import Protocol, examples_of, informative_pages, teach_site
 
-PAGES_SCORED = 30
+PAGES_SCORED = 10
 PEERS = {"autoscraper": teach_autoscraper, "scrapely": teach_scrapely}
 
 

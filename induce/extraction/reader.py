@@ -56,13 +56,12 @@ def prepare(
     if model is None:
         return Reader(wrappers, united(records), chooses, spans, links), chain(first, sources)
 
-    from induce.models.tagger.reading import Template
     from induce.tagging.fallback import read_with_model
     from induce.tagging.tagger import TEMPLATE_PAGES, Tagger, load_model
 
     classifier = load_model(model, wrappers[0].schema if wrappers else None)
     first += islice(sources, TEMPLATE_PAGES - 1)
     first = [source.detached() if callable(source.content) else source for source in first]
-    with_model = partial(read_with_model, Tagger(classifier, Template.of(read_pages(first, str))))
+    with_model = partial(read_with_model, Tagger.for_site(classifier, list(read_pages(first, str))))
     record = united(records if wrappers and not chooses else [*records, classifier.domain.schema.record])
     return Reader(wrappers, record, chooses, spans, links, with_model), chain(first, sources)

@@ -9,7 +9,7 @@ from induce.models.tagger.reading import Template
 from induce.pages import Page
 from induce.patml import Extraction, Record, Wrapper
 from induce.patml.grafting import unit_of
-from induce.patml.records import leaves, map_values, merge, select
+from induce.patml.records import by_field, leaves, map_values, merge, select
 from induce.schema import FieldPath, dotted
 from induce.tagging.lessons import placed_values
 from induce.tagging.tagger import TEMPLATE_PAGES, Classifier, Tagger, extraction_of
@@ -24,7 +24,7 @@ def extract_with_model(
 ) -> Iterator[Extraction]:
     pages = iter(pages)
     first = list(islice(pages, TEMPLATE_PAGES))
-    tagger = Tagger(model, Template.of(first))
+    tagger = Tagger.for_site(model, first)
     return (read_with_model(tagger, wrapper, page, spans) for page in chain(first, pages))
 
 
@@ -51,7 +51,9 @@ def _mended(wrapper: Wrapper, tagger: Tagger, page: Page, spans: bool) -> Extrac
     if not records:
         # Another kind of page, such as an index, has left the template too, and must stay empty.
         confidences = [value.confidence for _, value in leaves(tagged)]  # type: ignore[attr-defined]
-        records = tagged if max(confidences, default=0) >= _CONFIDENT else []
+        is_redesigned = not profile or marks_lost(set(tagger.marks), profile) > _LEFT
+        lacks_much = not is_redesigned and len(by_field(tagged)) < min(3, len(record.leaves()))
+        records = tagged if max(confidences, default=0) >= _CONFIDENT and not lacks_much else []
     elif len(records) == len(tagged):
         records = [_merged(own, select(found, is_usable), wrapper) for own, found in zip(records, tagged, strict=True)]
     extraction = extraction_of(page, records, spans)

@@ -1,8 +1,10 @@
 """Running a classifier over the pages of one site."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from induce.drift.observing import marks_in
 from induce.errors import ModelError
 from induce.extras import needing
 from induce.files import StrPath
@@ -46,6 +48,13 @@ def load_model(folder: StrPath, schema: Schema | None = None) -> Classifier:
 class Tagger:
     model: Classifier
     template: Template
+    marks: frozenset[str] = frozenset()
+    """The marks that most of the site's pages have now."""
+
+    @classmethod
+    def for_site(cls, model: Classifier, pages: list[Page]) -> "Tagger":
+        pages_with = Counter(mark for page in pages for mark in marks_in(page.source))
+        return cls(model, Template.of(pages), frozenset(mark for mark, n in pages_with.items() if 2 * n > len(pages)))
 
     def mentions(self, page: Page) -> list[Mention]:
         words = read_words(check_nesting(page), self.template)
