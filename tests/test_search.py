@@ -119,6 +119,28 @@ def test_tables_by_column_and_by_row_but_not_layout():
     ]
 
 
+def test_a_report_in_prose_and_a_name_in_two_columns():
+    prose = "<h1>Ancestors of Amos Gale</h1><p>2. <b>Hugh Gale</b> was born in 1790 in Calne. He died in 1850.</p>"
+    prose += "<p>3. Rhoda Pike was born about 1795. She married Hugh Gale in 1815 in Devizes. <a href=a>Notes</a></p>"
+    assert read(prose)[1] == [
+        {"name": "Hugh Gale", "birth": {"date": "1790", "place": "Calne"}, "death": {"date": "1850"}},
+        {
+            "name": "Rhoda Pike",
+            "birth": {"date": "about 1795"},
+            "marriages": [{"spouse": "Hugh Gale", "date": "1815", "place": "Devizes"}],
+        },
+    ]
+    census = "<table><tr><th>Last name<th>Given name<th>Sex<tr><td>Gale<td>Amos<td>M<tr><td>Gale<td>Ann<td>F</table>"
+    assert read(census)[1] == [{"name": "Amos Gale", "gender": "M"}, {"name": "Ann Gale", "gender": "F"}]
+
+
+def test_a_header_form_with_a_name_in_two_inputs():
+    form = '<table><form action="search.php"><td><input name="myfirstname"><td><input name="mylastname"></form></table>'
+    harvest = Engines(GENEALOGY).read(Page("http://example.test/", form))[1]
+    asked = [one.address.partition("?")[2] for one in harvest.requests(parse_query(["name=Gale"], GENEALOGY))]
+    assert asked == ["myfirstname=&mylastname=Gale", "myfirstname=Gale&mylastname="]
+
+
 def test_frames_survive_writing(tmp_path):
     (tmp_path / "s.xsd").write_text(to_xsd(GENEALOGY), "utf-8")
     assert [field.frame for _, field in load_schema(tmp_path / "s.xsd").record.walk()] == [
@@ -166,9 +188,7 @@ def test_indexing_is_incremental_and_survives_a_kill(wrapper_file, tmp_path):
     (pages / "0000001.html").unlink()
     (pages / "0000002.html").write_text(table([{**PEOPLE[0], "name": "Una Quill"}] * 2))
     assert index(pages, database, **options) == 1
-    assert (
-        len(list(search(database, []))) == 2999 and len(found(database, ["name=quill"])) == 2
-    )
+    assert len(list(search(database, []))) == 2999 and len(found(database, ["name=quill"])) == 2
 
 
 def registry(method):

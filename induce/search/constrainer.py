@@ -99,7 +99,8 @@ class Constrainer:
             links = [
                 one for one in links if one.start >= 0 and one.end <= len(text) and self._is_mostly(path, one.text)
             ]
-            if links:
+            plain = self.ontology.values(path, text)
+            if links and (not plain or links[0].start <= plain[0].end):
                 return [Value(index, start + one.start, start + one.end, one.text.strip(" ,:")) for one in links]
         if path in self.ontology.bare and self.ontology.fields[path].frame.kind == "text":
             # A month is spelled like a place, so what a stricter sibling matches is hidden first.
@@ -253,7 +254,7 @@ def _build(lineage: list[Any]) -> list[str]:
 
 
 def _sentence_end(text: str, start: int) -> int:
-    end = re.compile(r"(?<=\w{3})\. (?=[A-Z][a-z]+ [a-z])|;").search(text, start)
+    end = re.compile(r"(?<=\w{3})\. (?=[A-Z][a-z]+ [a-z])|(?<=\w{5})\. |;").search(text, start)
     return end.start() if end else len(text)
 
 

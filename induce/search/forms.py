@@ -11,7 +11,7 @@ from induce.pages.layout import Layout
 from induce.pages.text import attribute_text
 from induce.schema import FieldPath
 from induce.search.controls import Control, Form
-from induce.search.ontology import Ontology
+from induce.search.ontology import NAME_PARTS, Ontology
 from induce.search.query import Condition, Query
 from induce.search.tables import header_score
 from induce.search.terms import MAX_DIGITS, numbers_of, words_of
@@ -24,8 +24,7 @@ _OTHER_PURPOSE = re.compile(
     re.IGNORECASE,
 )
 _PARTS = {
-    "first": r"first|given|fore ?name|\bfname",
-    "last": r"last|sur ?name|family ?name|\blname",
+    **NAME_PARTS,
     "low": r"\b(?:from|after|min\w*|start|since|earliest|between)\b",
     "high": r"\b(?:to|before|max\w*|end|until|latest|and)\b",
 }

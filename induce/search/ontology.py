@@ -17,6 +17,8 @@ from induce.schema import Field, FieldPath, Schema, dotted
 
 _LONGEST_READ = 2000
 _SECONDS = 0.5
+# Tables and forms often take a name in two parts.
+NAME_PARTS = {"first": r"first|given|fore ?name|\bfname", "last": r"last|sur ?name|family ?name|\blname"}
 
 
 class Keyword(NamedTuple):

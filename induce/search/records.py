@@ -108,7 +108,10 @@ class RecordFinder:
             if leader := self._leader(index):
                 run = self.lines[index].run_at(leader.start)
                 build = tuple((one.tag, re.sub(r"\d", "", one.classes)) for one in run.lineage[:4] if one.tag != "a")
-                builds.setdefault((build, bool(leader.start)), []).append(leader)
+                # In a report each record is a paragraph that starts with its name, however it is set.
+                is_sentence = bool(re.match(r",? [a-z]+ ", self.lines[index].text[leader.end :]) and self.signs[index])
+                is_sentence &= " " in leader.text
+                builds.setdefault("sentence" if is_sentence else (build, bool(leader.start)), []).append(leader)
 
         def merit(leaders: list[Value]) -> float:
             parts = [self.similarity(*part) for part in pairwise([*(one.line for one in leaders), end])]
@@ -124,7 +127,8 @@ class RecordFinder:
         cosine, size = self.similarity(start, end)
         subject = self.subject()
         leaders = self._split(start, end) if size > 1.3 else []
-        if leaders and (subject is None or subject in leaders):
+        # A heading with no field of its own before the first leader only titles the list.
+        if leaders and (subject is None or subject in leaders or not any(self.signs[subject.line : leaders[0].line])):
             parts = zip(leaders, pairwise([*(one.line for one in leaders), end]), strict=True)
             records = [Constrainer(self.reading, self.lines[a:b]).record(leader) for leader, (a, b) in parts]
         else:

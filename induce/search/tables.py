@@ -1,5 +1,6 @@
 """The table engine: telling tables of records from layout, and mapping their columns to fields."""
 
+import re
 from statistics import mean
 
 from scipy.optimize import linear_sum_assignment
@@ -7,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from induce.pages.dom import Element
 from induce.patml import Record
 from induce.schema import Field, FieldPath
-from induce.search.ontology import Ontology, Reading
+from induce.search.ontology import NAME_PARTS, Ontology, Reading
 
 _MAPS = 0.9
 _ROWS_SAMPLED = 30
@@ -61,7 +62,7 @@ def header_score(ontology: Ontology, path: FieldPath, header: str) -> float:
 def _read(ontology: Ontology, grid: Grid) -> tuple[float, list[Record]]:
     if len(grid) < 2 or len(grid[0]) > 100 or any(len(header) > 60 for header in grid[0]):
         return 0.0, []
-    headers, *rows = grid
+    headers, *rows = _with_whole_names(ontology, grid)
 
     def score(path: FieldPath, column: int) -> float:
         cells = [row[column] for row in rows[:_ROWS_SAMPLED] if row[column].strip("-– ")]
@@ -83,9 +84,22 @@ def _read(ontology: Ontology, grid: Grid) -> tuple[float, list[Record]]:
     records = [
         _record(ontology, ontology.schema.record, (), {path: row[at] for path, at in columns.items()})
         for row in rows
-        if row != headers
+        if row[:2] != headers[:2]
     ]
     return sum(scores[ontology.leaves.index(path)][at] for path, at in columns.items()), list(filter(None, records))
+
+
+def _with_whole_names(ontology: Ontology, grid: Grid) -> Grid:
+    """The grid with a column for each name's two parts in place of one for each."""
+    first, last = (
+        next((at for at, header in enumerate(grid[0]) if re.search(words, header, re.IGNORECASE)), None)
+        for words in NAME_PARTS.values()
+    )
+    if first is None or last is None or first == last or not ontology.heading:
+        return grid
+    names = [ontology.heading[-1], *(f"{row[first]} {row[last]}" for row in grid[1:])]
+    others = ([cell for at, cell in enumerate(row) if at not in (first, last)] for row in grid)
+    return [[name, *row] for name, row in zip(names, others, strict=True)]
 
 
 def _record(ontology: Ontology, group: Field, above: FieldPath, cells: dict[FieldPath, str]) -> Record:

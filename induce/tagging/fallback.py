@@ -5,7 +5,6 @@ from itertools import chain, islice
 from typing import Any
 
 from induce.drift.observing import Observation, doubt, marks_lost
-from induce.models.tagger.reading import Template
 from induce.pages import Page
 from induce.patml import Extraction, Record, Wrapper
 from induce.patml.grafting import unit_of
