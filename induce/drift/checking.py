@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import comb
 
-from induce.drift.observing import Observation, doubt
+from induce.drift.observing import Observation, doubt, joints_in
 from induce.errors import PageError, WrapperError
 from induce.files import StrPath
 from induce.pages import Pages, find_pages, read_pages
@@ -18,6 +18,7 @@ PAGES_CHECKED = 300
 _STRICT = 0.01
 _SUSPICIOUS = 0.25
 _SAMPLES = 3
+_PAGES_FOR_MARKS = 30
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,9 @@ def check(wrapper: Wrapper | StrPath, pages: Pages, *, reporter: Reporter | None
         reporter.progress("Checking", len(seen), len(sample))
     if not seen:
         raise PageError("None of the pages could be read, so nothing was checked. Give readable pages.")
-    is_changed = any(4 * sum(mark in one.marks for one in seen) < len(seen) for mark in profile.marks)
+    some = seen[:: len(seen) // _PAGES_FOR_MARKS + 1]
+    present = [one.marks | joints_in(one.page.source) for one in some]
+    is_changed = any(4 * sum(mark in own for own in present) < len(some) for mark in profile.marks + profile.joints)
     level = _SUSPICIOUS if is_changed else _STRICT / len(profile.fields or "1")
     ruled = {".".join(path) for path in wrapper.schema.record.leaves()}
     signs = (_signs(field, profile, seen, level) for field in profile.fields if field.name in ruled)
@@ -67,7 +70,7 @@ def _signs(field: FieldProfile, profile: Profile, seen: list[Observation], level
 
     then, now = field.pages / max(1, profile.pages), len(having) / len(seen)
     counts = f"is found on {len(having)} of {len(seen)} pages, and was on {field.pages} of {profile.pages}"
-    is_gone = level == _SUSPICIOUS and field.pages and not having
+    is_gone = not having and ((field.pages and level == _SUSPICIOUS) or field.pages == profile.pages > 2)
     if is_gone or (now < 0.85 * then and _chance(field.pages, profile.pages, len(having), len(seen)) < level):
         yield drift(counts, lacking)
     doubts = {}
@@ -78,6 +81,11 @@ def _signs(field: FieldProfile, profile: Profile, seen: list[Observation], level
     odd = [one for one in having if one.page.name in doubts]
     if 8 * len(odd) > len(having) and _chance(field.pages, field.pages, len(having) - len(odd), len(having)) < level:
         yield drift(f"on {len(odd)} of {len(having)} pages, its value {doubts[odd[0].page.name]}", odd)
+    # A rule that counts rows still finds something when they are reordered, but under another caption.
+    captions = {value.caption for one in having for value in one.values[field.name][:1]}
+    is_moved = len(having) > 2 and len(captions) == 1 and field.after and captions.isdisjoint(field.after)
+    if is_moved and any(field.after[0] in one.page.source.lower() for one in having):
+        yield drift(f'now follows "{min(captions)}", and followed "{field.after[0]}"', having)
     rarer = _chance(profile.pages - field.pages, profile.pages, len(lacking), len(seen))
     if now > 1.3 * then and rarer < level / 10:
         yield drift(counts, having)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from induce.schema import dotted
 MARKS_KEPT = 24
 _MARK = re.compile(r"""<(\w+)(?:[^<>]{0,200}?\sclass=(["']?[a-z_-]+))?|>\s*([^\W\d][^<>|\d]{2,24}+)(?=<)""", re.I)
 _CAPTION = re.compile(r"(?:^|>)([^<>]*[^\W\d_]{3}[^<>]*)")
+_JOINT = re.compile(r"<(/?\w+)[^<>]{0,300}>(?=(\s*)(?:<(/?\w+))?)|(?<=[^>\s])<(/\w+)")
 _NEAR = 400
 _VALUES_SEEN = 30
 
@@ -32,6 +34,12 @@ def marks_in(source: str) -> set[str]:
     """Tags with their first class, and short texts."""
     found = _MARK.findall(source)
     return {" ".join(text.lower().split()) or f"{tag}.{name}".lower().replace('"', "'") for tag, name, text in found}
+
+
+def joints_in(source: str) -> set[str]:
+    """Each tag with the tag or text after it, joined by "_" if white space parts them and by "+" if not."""
+    found = _JOINT.findall(source)
+    return {f"{tag or 'text'}{'_' if gap else '+'}{after or end or 'text'}".lower() for tag, gap, after, end in found}
 
 
 def kind_of(text: str) -> str:
@@ -79,18 +87,18 @@ def profile_of(wrapper: Wrapper, pages: list[Page]) -> Profile:
         longest = max((len(value.text) for value in values), default=0)
         rule = rule_digest(wrapper.nodes, unit_of(record, path))
         fields.append(FieldProfile(dotted(path), len(lists), len(values), longest, (*kinds,), (*after,), rule))
-    marks = _steady_marks([one for one in seen if one.values])
-    return Profile(len(pages), tuple(fields), marks, outline_digest(wrapper.nodes))
+    marks, joints = (_steady([one for one in seen if one.values], signs) for signs in (marks_in, joints_in))
+    return Profile(len(pages), tuple(fields), marks, outline_digest(wrapper.nodes), joints)
 
 
-def _steady_marks(seen: list[Observation]) -> tuple[str, ...]:
-    pages_with = Counter(mark for one in seen for mark in one.marks)
+def _steady(seen: list[Observation], signs: Callable[[str], set[str]]) -> tuple[str, ...]:
+    pages_with = Counter(mark for one in seen for mark in signs(one.page.source))
     near: Counter[str] = Counter()
     for one in seen[:10]:
         for values in one.values.values():
             start = values[0].start
             source = one.page.source
-            own = marks_in(source[source.find("<", max(0, start - _NEAR)) : start])
+            own = signs(source[source.find("<", max(0, start - _NEAR)) : start + (signs is joints_in)])
             near.update(mark for mark in own if pages_with[mark] >= 0.95 * len(seen))
     return tuple(sorted(sorted(near, key=lambda mark: (-near[mark], mark))[:MARKS_KEPT]))
 

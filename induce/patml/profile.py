@@ -31,6 +31,8 @@ class Profile:
     """Tags and captions near the values, which nearly every page had."""
     outline: str = ""
     """A digest of the patterns that stand outside the record."""
+    joints: tuple[str, ...] = ()
+    """Tags that stood next to each other near the values. A new element or lost white space parts them."""
 
     def field(self, name: str) -> FieldProfile | None:
         return next((field for field in self.fields if field.name == name), None)
@@ -49,11 +51,14 @@ def read_profile(root: etree._Element) -> Profile | None:
     if node is None:
         return None
     fields = tuple(map(field, node.findall("field")))
-    return Profile(int(node.get("pages", 0)), fields, listed(node, "marks"), node.get("outline", ""))
+    return Profile(
+        int(node.get("pages", 0)), fields, listed(node, "marks"), node.get("outline", ""), listed(node, "joints")
+    )
 
 
 def profile_lines(profile: Profile) -> Iterator[str]:
     attributes = {"pages": str(profile.pages), "outline": profile.outline, "marks": SEPARATOR.join(profile.marks)}
+    attributes["joints"] = SEPARATOR.join(profile.joints)
     yield f"{INDENT}{start_tag('profile', attributes)}>"
     for field in profile.fields:
         own = {name: SEPARATOR.join(v) if isinstance(v, tuple) else str(v) for name, v in vars(field).items()}

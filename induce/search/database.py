@@ -19,6 +19,7 @@ from induce.search.query import Query, matches
 from induce.search.summaries import could_match, summary_of
 
 VERSION = 1
+_FEW = 1000
 _APPLICATION = int.from_bytes(b"indu")
 _TABLES = f"""
 BEGIN;
@@ -122,12 +123,21 @@ class Database:
         columns = "SELECT pages.name, engine, content FROM"
         if query:
             joined = "terms CROSS JOIN records ON records.id = terms.rowid CROSS JOIN pages ON pages.id = page"
-            rows = self.connection.execute(f"{columns} {joined} WHERE terms MATCH ?", [self.postings.expression(query)])
+            rows = self.connection.execute(f"{columns} {joined} WHERE terms MATCH ?", [self._narrowest(query)])
         else:
             rows = self.connection.execute(f"{columns} records CROSS JOIN pages ON pages.id = page ORDER BY records.id")
         for (name, engine), own in groupby(rows, lambda row: row[:2]):
             if records := [record for row in own if matches(query, record := json.loads(row[2]))]:
                 yield Extraction(name, records, engine=engine)
+
+    def _narrowest(self, query: Query) -> str:
+        """One condition that few records meet, if there is one: checking those costs less than an intersection."""
+        count = f"SELECT count(*) FROM (SELECT 1 FROM terms WHERE terms MATCH ? LIMIT {_FEW})"
+        for condition in sorted(query, key=lambda condition: bool(condition.bounds)) if len(query) > 1 else ():
+            expression = self.postings.expression((condition,))
+            if self.connection.execute(count, [expression]).fetchone()[0] < _FEW:
+                return expression
+        return self.postings.expression(query)
 
     def selected(self, query: Query) -> list[str]:
         """The pages that a live query must read: those that could match, have a form, or have not been read yet."""
