@@ -17,7 +17,9 @@ def read_frame(declarations: list[etree._Element | None], max_occurs: str) -> Fr
         node = None if declared is None else declared.find(f"{XS}annotation/{XS}appinfo/frame")
         if node is None:
             continue
-        keywords = [word.strip() for listed in node.findall("keywords") for word in (listed.text or "").split(",")]
+        keywords = [
+            " ".join(word.split()) for listed in node.findall("keywords") for word in (listed.text or "").split(",")
+        ]
         typical = node.get("typical", str(frame.typical)).replace(",", ".")
         if not regex.fullmatch(r"\d*\.?\d+", typical):
             raise ValueError(f"has typical={typical!r}, which is not a number")

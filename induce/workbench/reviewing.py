@@ -46,7 +46,7 @@ def review(wrapper: Wrapper, saved: Wrapper | None, pages: list[Page]) -> dict[s
             doubts += ["is unlike this field's other values" for v in own if 12 * kinds[kind_of(v.text)] < len(values)]
             doubts += ["is much longer than the others" for value in own if len(value.text) > 3 * usual_length + 15]
             doubts += ["has a stray mark at its edge" for value in own if {value.text[0], value.text[-1]} & set(",;:|")]
-            if not own and one.values and coverage[-1] >= 0.9 * len(seen):
+            if not own and one.values and coverage[-1] >= 0.96 * len(seen):
                 doubts.append("is missing, though nearly every page has it")
             row["cells"].append(
                 {"values": [value.text for value in own][:20], "doubt": next(filter(None, doubts), None)}

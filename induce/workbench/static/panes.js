@@ -66,7 +66,9 @@ function reveal(part) {
     startContainer.parentElement.scrollIntoView();
     $('source').scrollTop += offset() - pane.height / 3;
   }
-  shownRange(part)?.startContainer.parentElement.scrollIntoView({block: 'nearest', inline: 'nearest'});
+  const shown = shownRange(part)?.startContainer.parentElement;
+  const top = shown?.getBoundingClientRect().top;
+  if (top < 0 || top > frame.clientHeight - 60) shown.scrollIntoView({block: 'center', inline: 'nearest'});
 }
 
 // Two requests may be under way, so that a runaway expression does not hold up its correction.
