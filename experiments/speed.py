@@ -16,7 +16,7 @@ from induce.evaluation.sites import LabelledSite
 from induce.evaluation.trial import Protocol, examples_of, informative_pages, teach_site
 from induce.patml import Record, Wrapper
 
-ROUNDS = 9
+ROUNDS = 5
 PEER_PAGES = 10
 
 

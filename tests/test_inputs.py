@@ -185,3 +185,8 @@ def test_a_public_host_never_leads_to_a_private_one(monkeypatch):
 @pytest.mark.parametrize("address", ["10.0.0.1", "127.0.0.1", "::ffff:192.168.0.1", "64:ff9b::a00:1", "fe80::1"])
 def test_which_addresses_are_private(address):
     assert not addresses.is_public(addresses.ip_address(address))
+
+
+def test_only_valid_utf8_is_kept_as_bytes():
+    assert induce.Page.from_bytes("x", b"\xef\xbb\xbf<p>a\xffb").utf8 is None
+    assert induce.Page.from_bytes("x", "\ufeff<p>\ufffd".encode()).utf8 == "<p>\ufffd".encode()

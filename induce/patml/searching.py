@@ -127,9 +127,17 @@ class Run:
     problems: list[str] = field(default_factory=list)
     stopped: set[str] = field(default_factory=set)
 
+    @cached_property
+    def utf8(self) -> bytes | None:
+        """The page encoded once, for all the patterns that search the whole of it."""
+        try:
+            return self.page.utf8 or self.page.source.encode()
+        except UnicodeError:
+            return None
+
     def search(self, alternatives: tuple[Regex, ...], part: str, first: bool, spans: bool = False) -> list[Any]:
         """The texts or spans of the first expression that matches. One that runs too long is named and dropped."""
-        utf8 = self.page.utf8 if part is self.page.source else None
+        utf8 = self.utf8 if part is self.page.source else None
         for expression in self._not_stopped(alternatives) if self.stopped else alternatives:
             own = searcher(expression.text)
             try:
