@@ -9,7 +9,7 @@ from induce.files import StrPath
 from induce.pages import Page
 from induce.patml import Wrapper
 from induce.patml.records import by_field
-from induce.schema import Field, dotted
+from induce.schema import Field
 
 _FITS = 0.5
 
@@ -45,8 +45,6 @@ def united(fields: list[Field]) -> Field:
         for child in field.children:
             members.setdefault(child.name, []).append(child)
     if len({bool(field.children) for field in fields}) > 1:
-        raise WrapperError(
-            f"'{dotted((fields[0].name,))}' is a group in one wrapper and a value in another. Rename one."
-        )
+        raise WrapperError(f"'{fields[0].name}' is a group in one wrapper and a value in another. Rename one.")
     children = tuple(map(united, members.values()))
     return replace(fields[0], children=children, repeats=any(field.repeats for field in fields))

@@ -8,9 +8,9 @@ from induce.drift.observing import Observation, doubt, marks_lost
 from induce.pages import Page
 from induce.patml import Extraction, Record, Wrapper
 from induce.patml.grafting import unit_of
-from induce.patml.records import by_field, leaves, map_values, merge, select
+from induce.patml.records import by_field, leaves, merge, select
 from induce.schema import FieldPath, dotted
-from induce.tagging.lessons import placed_values
+from induce.tagging.lessons import located_records
 from induce.tagging.tagger import TEMPLATE_PAGES, Classifier, Tagger, extraction_of
 
 # A page that lacks more of the profile's marks than this has left the template.
@@ -40,8 +40,7 @@ def _mended(wrapper: Wrapper, tagger: Tagger, page: Page, spans: bool) -> Extrac
     if not has_left and not (failed and ruled.records):
         return ruled if spans else Extraction(page.name, ruled.records, None, ruled.problems)
     tagged = tagger.records(page, wrapper.schema)
-    labels = iter(placed_values(ruled))
-    records: list[Record] = map_values(ruled.records, lambda _: next(labels)[1])
+    records = located_records(ruled)
     record = wrapper.schema.record
 
     def is_usable(path: FieldPath, value: Any) -> bool:

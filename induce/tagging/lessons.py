@@ -18,8 +18,8 @@ from induce.models.tagger.marking import MarkedPage, MarkedSite
 from induce.models.tagger.reading import Template
 from induce.pages import Page, Span, find_pages, read_pages
 from induce.pages.directory import Directory
-from induce.patml import Extraction, Wrapper
-from induce.patml.records import leaves
+from induce.patml import Extraction, Record, Wrapper
+from induce.patml.records import leaves, map_values
 from induce.reporting import Quiet, Reporter
 from induce.schema import BUILT_IN, Field, FieldPath, Schema, load_schema
 
@@ -79,6 +79,12 @@ def placed_values(found: Extraction) -> list[tuple[FieldPath, str]]:
     edges = [int(edge) for _, edge in leaves(found.spans)]
     spans = zip(edges[::2], edges[1::2], strict=True)
     return [(path, located(text, span)) for (path, text), span in zip(leaves(found.records), spans, strict=True)]
+
+
+def located_records(found: Extraction) -> list[Record]:
+    """The records, with each value a label that knows its span."""
+    labels = iter(placed_values(found))
+    return list(map_values(found.records, lambda _: next(labels)[1]))
 
 
 def _marked(page: Page, example: Example, wrapper: Wrapper | None, template: Template) -> MarkedPage:

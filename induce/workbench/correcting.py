@@ -16,10 +16,10 @@ from induce.pages import Page, Span
 from induce.pages.text import visible_text
 from induce.patml import Node, Record, Wrapper
 from induce.patml.grafting import grafted, unit_of
-from induce.patml.records import by_field, leaves, map_values, select
+from induce.patml.records import by_field, leaves, select
 from induce.reporting import Quiet
 from induce.schema import Field, FieldPath, Schema, dotted
-from induce.tagging.lessons import placed_values
+from induce.tagging.lessons import located_records
 
 
 class Correction(BaseModel):
@@ -65,11 +65,7 @@ class Corrector:
         return nodes
 
     def _found(self, page: Page) -> list[Record]:
-        if not self.wrapper:
-            return []
-        found = self.wrapper.run(page, spans=True)
-        labels = iter(placed_values(found))
-        return list(map_values(found.records, lambda _: next(labels)[1]))
+        return located_records(self.wrapper.run(page, spans=True)) if self.wrapper else []
 
     def _corrected(self, page: Page, path: FieldPath, corrections: list[Correction]) -> list[Record]:
         records = self._found(page)

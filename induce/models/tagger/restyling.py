@@ -41,7 +41,6 @@ class Stock:
         self.captions: dict[FieldPath, set[str]] = {}
         self.other_captions: list[str] = []
         self.other_lines: list[str] = []
-        self.presence: Counter[FieldPath] = Counter()
         headed: Counter[FieldPath] = Counter()
         for site in sites:
             self._study(site, headed)
