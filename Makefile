@@ -2,7 +2,9 @@ VENV ?= .venv
 PYTHON ?= python3
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint
+SCORER ?= ../shared/bench/score.py
+
+.PHONY: demo test lint bench
 
 demo: $(VENV)/base
 	$(BIN)/induce demo
@@ -15,6 +17,10 @@ lint: $(VENV)/all
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: $(VENV)/base
+	$(if $(CORPUS),,$(error Give the unpacked corpus: make bench CORPUS=folder))
+	$(BIN)/python -m experiments.bench $(CORPUS) --scorer $(SCORER) $(if $(SAVE),--save) $(addprefix --suite=,$(SUITES)) $(if $(OPTIONS),-- $(OPTIONS))
 
 $(VENV)/base: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

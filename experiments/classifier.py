@@ -14,20 +14,20 @@ from statistics import mean
 import induce
 from experiments.common import arguments, print_table
 from experiments.linear_tagger import LinearTagger
-from experiments.redesigns import Redesign
 from induce.evaluation.held_out import folds, held_out_scores, score_found
 from induce.evaluation.report import html_report
 from induce.evaluation.sites import LabelledSite, find_sites
-from induce.evaluation.trial import Protocol, examples_of, informative_pages, teach_site
-from induce.models.tagger.marking import MarkedSite
+from induce.evaluation.trial import Protocol, examples_of, informative_pages, learn_site
+from induce.models.classifier.fallback import extract_with_model
+from induce.models.classifier.marking import MarkedSite
+from induce.models.classifier.tagger import Classifier, load_model
 from induce.pages import Page
 from induce.patml import Wrapper
 from induce.reporting import Quiet
 from induce.schema import Schema
-from induce.tagging.fallback import extract_with_model
-from induce.tagging.lessons import Teacher, schema_for
-from induce.tagging.tagger import Classifier, load_model
-from induce.tagging.training import Recipe, fit_and_save
+from induce.workflows.train import Recipe, fit_and_save
+from induce.workflows.training_sites import TrainingSite, schema_for
+from tests.support.redesigns import Redesign
 
 REDESIGN = ("reordered rows", "renamed classes", "tables to divs")
 PAGES_HELD_BACK = 30
@@ -60,10 +60,10 @@ def fallback(sites: list[LabelledSite], models: Path) -> None:
     wrappers, teachers, held = [], [], []
     for site in sites:
         names = informative_pages(site, 3)
-        wrappers.append(teach_site(site, examples_of(site, names, Protocol()), Protocol()).wrapper)
+        wrappers.append(learn_site(site, examples_of(site, names, Protocol()), Protocol()).wrapper)
         held.append([name for name in site.truth if name not in names][::3][:PAGES_HELD_BACK])
         pages = [site.page(name) for name in site.truth if name not in held[-1]]
-        teachers.append(Teacher.of_wrapper(f"{site.name[:6]}-rules", wrappers[-1], pages))
+        teachers.append(TrainingSite.of_wrapper(f"{site.name[:6]}-rules", wrappers[-1], pages))
     schema = schema_for(teachers)
     marked = [teacher.marked(schema) for teacher in teachers]
     neural, linear = kept_model(models, marked, schema), LinearTagger(marked, schema)

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 import induce
 from experiments.common import SUITES, arguments, in_parallel, print_table
-from experiments.redesigns import CHANGES, Redesign
 from induce.evaluation.held_out import score_found
 from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite, find_sites
 from induce.evaluation.trial import Protocol, examples_of, informative_pages
 from induce.pages import Page
 from induce.reporting import Quiet
+from tests.support.redesigns import CHANGES, Redesign
 
 PAGES_OF_A_HALF = 40
 HARM = 0.1

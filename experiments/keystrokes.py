@@ -8,10 +8,10 @@ from pathlib import Path
 from statistics import median
 
 from experiments.common import arguments
-from experiments.editor import chromium
-from experiments.hosts import serving
 from induce.evaluation.sites import LabelledSite
-from induce.evaluation.trial import Protocol, examples_of, informative_pages, teach_site
+from induce.evaluation.trial import Protocol, examples_of, informative_pages, learn_site
+from tests.support.editor import chromium
+from tests.support.hosts import serving
 
 TYPED = "<a [^>]*>(.*?)</a>"
 _WATCH = """async () => {
@@ -29,7 +29,7 @@ def main() -> None:
     site = LabelledSite(largest.parent.parent)
     with tempfile.TemporaryDirectory() as scratch, chromium() as page:
         wrapper = Path(scratch, "site.patml")
-        teach_site(site, examples_of(site, informative_pages(site, 3), Protocol()), Protocol()).wrapper.save(wrapper)
+        learn_site(site, examples_of(site, informative_pages(site, 3), Protocol()), Protocol()).wrapper.save(wrapper)
         with serving("edit", wrapper, largest) as address:
             page.goto(address)
             page.locator("textarea").last.fill("")

@@ -12,8 +12,7 @@ from uuid import uuid4
 
 import typer
 
-from experiments.common import arguments, print_table, true_spans
-from experiments.editor import Editor, chromium
+from experiments.common import arguments, print_table
 from induce.evaluation.sites import LabelledSite, find_sites
 from induce.learning.document import Document, squeeze
 from induce.pages.display import display_copy
@@ -25,6 +24,8 @@ from labeling.prepared import prepared_offsets
 from labeling.project import Project
 from labeling.regions import read_annotation
 from labeling.server import own_server
+from tests.support.editor import Editor, chromium
+from tests.support.spans import true_spans
 
 PAGES = 5
 

@@ -14,7 +14,7 @@ from experiments.common import SUITES, arguments, in_parallel, print_table, suit
 from experiments.peers import teach_autoscraper, teach_scrapely
 from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite, find_sites
-from induce.evaluation.trial import Protocol, examples_of, informative_pages, teach_site
+from induce.evaluation.trial import Protocol, examples_of, informative_pages, learn_site
 
 PAGES_SCORED = 10
 PEERS = {"autoscraper": teach_autoscraper, "scrapely": teach_scrapely}
@@ -24,7 +24,7 @@ def measure(site: LabelledSite) -> dict[str, tuple[float, float]]:
     """For each tool, its seconds of learning and, for a peer, its value F1."""
     names = informative_pages(site, 3)
     started = time.process_time()
-    teach_site(site, examples_of(site, names, Protocol()), Protocol())
+    learn_site(site, examples_of(site, names, Protocol()), Protocol())
     results = {"induce": (time.process_time() - started, 0.0)}
     for tool, teach in PEERS.items():
         started = time.process_time()

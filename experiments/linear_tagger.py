@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.linear_model import SGDClassifier
 
-from induce.models.tagger.decoding import Chances
-from induce.models.tagger.domain import Domain
-from induce.models.tagger.marking import IGNORED, MarkedSite, targets
-from induce.models.tagger.reading import CONTEXTS, Word
-from induce.models.tagger.restyling import Stock, made_up_page
+from induce.models.classifier.decoding import Chances
+from induce.models.classifier.domain import Domain
+from induce.models.classifier.marking import IGNORED, MarkedSite, targets
+from induce.models.classifier.reading import CONTEXTS, Word
+from induce.models.classifier.restyling import Stock, made_up_page
 from induce.schema import Schema
 
 PAGES_OF_A_SITE = 20

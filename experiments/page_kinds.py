@@ -9,11 +9,11 @@ from pathlib import Path
 import induce
 from experiments.common import arguments, in_parallel, print_table
 from induce.evaluation.sites import LabelledSite, find_sites
-from induce.evaluation.trial import Protocol, examples_of, informative_pages, teach_site
+from induce.evaluation.trial import Protocol, examples_of, informative_pages, learn_site
 
 
 def silence(corpus: Path, site: LabelledSite) -> tuple[str, str, str]:
-    wrapper = teach_site(site, examples_of(site, informative_pages(site, 3), Protocol()), Protocol()).wrapper
+    wrapper = learn_site(site, examples_of(site, informative_pages(site, 3), Protocol()), Protocol()).wrapper
 
     def silent(folders: list[Path]) -> str:
         found = list(induce.extract(wrapper, [folder / "pages" for folder in folders]))

@@ -12,7 +12,7 @@ from scrapely.template import AnnotationError, TemplateMaker, best_match
 
 from induce.evaluation.sites import LabelledSite
 from induce.pages.text import visible_text
-from induce.patml.records import by_field
+from induce.records import by_field
 
 Extractor = Callable[[str], dict[str, list[str]]]
 

@@ -13,18 +13,18 @@ from pathlib import Path
 from statistics import mean, median
 
 from experiments.common import arguments, print_table
-from experiments.hosts import Reply, Visit, hosting
 from induce.cli.demo import demo_site
 from induce.evaluation.sites import LabelledSite, find_sites
-from induce.evaluation.trial import Protocol, examples_of, informative_pages, teach_site
+from induce.evaluation.trial import Protocol, examples_of, informative_pages, learn_site
 from induce.patml import Record
-from induce.patml.records import by_field
+from induce.records import by_field
 from induce.schema import load_schema
 from induce.search import index, search
 from induce.search.database import opened
 from induce.search.engines import Engines
 from induce.search.query import matches, parse_query
 from induce.search.terms import numbers_of, words_of
+from tests.support.hosts import Reply, Visit, hosting
 
 QUERIES = 50
 SLOW_HOSTS, DELAY = 20, 1.0
@@ -60,7 +60,7 @@ def corpus(sites: list[LabelledSite], home: Path) -> None:
     with ExitStack() as stack:
         for site in sites:
             examples = examples_of(site, informative_pages(site, 3), Protocol())
-            teach_site(site, examples, Protocol()).wrapper.save(home / "wrappers" / f"{site.name}.patml")
+            learn_site(site, examples, Protocol()).wrapper.save(home / "wrappers" / f"{site.name}.patml")
             host = stack.enter_context(hosting(partial(from_folder, site.folder / "pages", 0)))
             truth |= {f"{host.url}/{name}": site.records(name) for name in site.truth}
         index(list(truth), database, schema="genealogy", wrappers=home / "wrappers")

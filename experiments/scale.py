@@ -7,29 +7,15 @@ The pages are copies of the demo site's. Memory is the peak of the largest proce
 
 import argparse
 import os
-import signal
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-import psutil
-
 from experiments.common import print_table
 from induce.cli.demo import demo_site
-
-
-def copies(folder: Path, count: int) -> Path:
-    folder.mkdir()
-    pages = [path.read_bytes() for path in sorted((demo_site() / "pages").iterdir())]
-    for index in range(count):
-        (folder / f"{index:07}.html").write_bytes(pages[index % len(pages)])
-    return folder
-
-
-def start(wrapper: Path, pages: Path, output: Path, *options: str) -> subprocess.Popen[bytes]:
-    return subprocess.Popen([sys.executable, "-m", "induce", "extract", wrapper, pages, "-o", output, *options])
+from tests.support.long_runs import copies, kill_a_busy_worker, start
 
 
 def measure(process: subprocess.Popen[bytes]) -> tuple[float, float]:
@@ -39,20 +25,6 @@ def measure(process: subprocess.Popen[bytes]) -> tuple[float, float]:
     if status:
         raise SystemExit(f"extract failed with status {status}")
     return time.perf_counter() - started, usage.ru_maxrss / 1000
-
-
-def kill_a_busy_worker(process: subprocess.Popen[bytes]) -> bool:
-    """Ray names a worker after the task that it is running."""
-    while process.poll() is None:
-        for child in psutil.Process(process.pid).children(recursive=True):
-            try:
-                if " ".join(child.cmdline()).startswith("ray::Map"):
-                    child.send_signal(signal.SIGKILL)
-                    return True
-            except psutil.Error:
-                continue
-        time.sleep(0.02)
-    return False
 
 
 def main() -> None:

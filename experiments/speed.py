@@ -13,7 +13,7 @@ from experiments.baselines import BASELINES
 from experiments.common import arguments, print_table
 from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite
-from induce.evaluation.trial import Protocol, examples_of, informative_pages, teach_site
+from induce.evaluation.trial import Protocol, examples_of, informative_pages, learn_site
 from induce.patml import Record, Wrapper
 
 ROUNDS = 5
@@ -44,7 +44,7 @@ def main() -> None:
         site = LabelledSite(options.corpus / folder)
         pages = [(site.folder / "pages" / name).read_bytes() for name in site.truth]
         names = informative_pages(site, 3)
-        wrapper = teach_site(site, examples_of(site, names, Protocol()), Protocol()).wrapper
+        wrapper = learn_site(site, examples_of(site, names, Protocol()), Protocol()).wrapper
         contenders: dict[str, Callable[[bytes], list[Record]]] = {"induce": partial(records_of, wrapper)}
         contenders |= {"lxml": with_lxml, "selectolax": with_selectolax}
         rounds = [{name: per_page(one, pages) for name, one in contenders.items()} for _ in range(ROUNDS)]

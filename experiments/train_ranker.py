@@ -16,13 +16,13 @@ from sklearn.linear_model import LogisticRegression
 
 from experiments.common import SUITES, arguments, in_parallel
 from induce.evaluation.sites import LabelledSite, find_sites
-from induce.evaluation.trial import Protocol, examples_of, informative_pages, teach_site
+from induce.evaluation.trial import Protocol, examples_of, informative_pages, learn_site
 from induce.learning.document import squeeze
 from induce.learning.judging import PART_FEATURES, Candidate, Judge
 from induce.learning.study import Settings
 from induce.learning.values import Task
 from induce.models.ranker import Ranker
-from induce.patml.records import by_field
+from induce.records import by_field
 
 FEATURES = (*PART_FEATURES, "votes")
 RULES_SEEN = 60
@@ -52,7 +52,7 @@ def rows_of(site: LabelledSite) -> Rows:
             rows[row] = rows.get(row, 0) + 30 * count / (own.total() + 900)
 
     protocol = Protocol(settings=Settings(Ranker.load("fixed"), observe=observe))
-    teach_site(site, examples_of(site, informative_pages(site, 3), protocol), protocol)
+    learn_site(site, examples_of(site, informative_pages(site, 3), protocol), protocol)
     return rows
 
 

@@ -12,9 +12,10 @@ from induce.reporting import Reporter
 
 if TYPE_CHECKING:
     from induce.evaluation import evaluate
-    from induce.induction import repair, suggest
-    from induce.tagging.training import train
-    from induce.verbs import learn
+    from induce.workflows.learn import learn
+    from induce.workflows.repair import repair
+    from induce.workflows.suggest import suggest
+    from induce.workflows.train import train
 
 __all__ = [
     "Extraction",
@@ -35,10 +36,10 @@ __all__ = [
 # Loaded on first use, so that a program which only extracts never imports the learner.
 _LAZY = {
     "evaluate": "induce.evaluation",
-    "learn": "induce.verbs",
-    "repair": "induce.induction",
-    "suggest": "induce.induction",
-    "train": "induce.tagging.training",
+    "learn": "induce.workflows.learn",
+    "repair": "induce.workflows.repair",
+    "suggest": "induce.workflows.suggest",
+    "train": "induce.workflows.train",
 }
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from induce.errors import ExampleError
-from induce.learning.checking import labelled_page
-from induce.learning.examples import Example
+from induce.examples.reading import Example
+from induce.examples.validating import labelled_page
 from induce.pages import Page
-from induce.pages.directory import Directory
+from induce.pages.sources.directory import Directory
 from induce.schema import Schema
 from labeling.grouping import to_records
 from labeling.inference import infer_from_labels

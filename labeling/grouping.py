@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from induce.errors import ExampleError
-from induce.learning.examples import located
+from induce.examples.reading import located
 from induce.patml import Record
 from induce.schema import Field, FieldPath, Schema, dotted, plain_name
 from labeling.regions import Annotation, Region

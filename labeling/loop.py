@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from induce.errors import ExampleError, InduceError
-from induce.induction.material import gather_from
-from induce.induction.suggesting import Suggestion, choose_pages
-from induce.induction.teaching import Taught, teach, teach_into
-from induce.learning.examples import Example
+from induce.examples.reading import Example
+from induce.examples.training_set import gather_from
 from induce.pages import Page
-from induce.pages.directory import Directory
 from induce.pages.display import display_copy
+from induce.pages.sources.directory import Directory
 from induce.patml import Wrapper
 from induce.reporting import Reporter
 from induce.schema import Schema, dotted
+from induce.workflows.from_examples import LearnResult, learn_from_examples, learn_into
+from induce.workflows.suggest import Suggestion, choose_pages
 from labeling.config import instructions, labelling_config
 from labeling.export import Task, chosen_annotation, fingerprint, read_tasks, to_example
 from labeling.predictions import to_results
@@ -54,7 +54,7 @@ class Round:
     """How things stand after the annotations have changed."""
 
     labelled: int
-    taught: Taught | None
+    taught: LearnResult | None
     queue: list[tuple[Suggestion, str]]
     """The pages that wait, each with its link."""
     is_enough: bool
@@ -91,18 +91,22 @@ class Loop:
         withdrawn = {task["data"]["name"] for task in tasks if not task.get("annotations")}
         return merge_and_save(self.job.labels, self.job.directory, annotated, withdrawn)
 
-    def _learn(self, examples: list[Example]) -> Taught | None:
+    def _learn(self, examples: list[Example]) -> LearnResult | None:
         if not any(example.records for example in examples):
             return None
         taught = None
         try:
-            material = gather_from(self.job.directory, examples, self.job.schema, self.reporter)
-            taught = teach_into(self.job.output, lambda old: teach(material, self.reporter, edited=old), self.job.force)
+            training_set = gather_from(self.job.directory, examples, self.job.schema, self.reporter)
+            taught = learn_into(
+                self.job.output,
+                lambda old: learn_from_examples(training_set, self.reporter, edited=old),
+                self.job.force,
+            )
         except InduceError as error:
             self.reporter.problem(str(error))
         return taught
 
-    def _refill(self, tasks: list[Task], examples: list[Example], taught: Taught | None) -> Round:
+    def _refill(self, tasks: list[Task], examples: list[Example], taught: LearnResult | None) -> Round:
         directory = self.job.directory
         known = {task["data"]["name"] for task in tasks}
         waiting = [

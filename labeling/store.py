@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from induce.examples.reading import Example, read_examples
 from induce.files import write_text
-from induce.learning.examples import Example, read_examples
-from induce.pages.directory import Directory
+from induce.pages.sources.directory import Directory
 
 
 def merge_and_save(path: Path, directory: Directory, annotated: list[Example], withdrawn: set[str]) -> list[Example]:

@@ -5,8 +5,8 @@ import re
 from conftest import DEMO, TRUTH, records_of, run
 
 import induce
-from experiments.redesigns import Redesign
 from induce.evaluation.sites import LabelledSite
+from tests.support.redesigns import Redesign
 
 PAGES = DEMO / "pages"
 LEARN = ["learn", PAGES, "--examples", DEMO / "labels.json", "--schema", "genealogy", "-o"]

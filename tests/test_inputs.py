@@ -14,11 +14,11 @@ import pytest
 from conftest import DEMO, TRUTH, read_lines, records_of, run
 
 import induce
-from experiments.hosts import hosting
 from induce.errors import PageError
-from induce.pages import addresses, fetching
-from induce.pages.fetching import Fetcher
+from induce.pages.sources import addresses, fetching
+from induce.pages.sources.fetching import Fetcher
 from induce.reporting import Quiet
+from tests.support.hosts import hosting
 
 PAGES = DEMO / "pages"
 NAME = "person-05.html"

@@ -4,11 +4,11 @@ import pytest
 from conftest import FIXTURES
 
 from induce.errors import ExampleError
-from induce.learning.examples import read_examples
+from induce.examples.reading import read_examples
 from induce.pages import Page, find_pages
-from induce.pages.directory import Directory
 from induce.pages.display import display_copy
-from induce.patml.records import leaves
+from induce.pages.sources.directory import Directory
+from induce.records import leaves
 from induce.schema import load_schema
 from labeling.export import fingerprint, read_export, read_tasks
 from labeling.offsets import Offsets

@@ -14,14 +14,14 @@ import pytest
 from conftest import DEMO, TRUTH, needs_program, read_lines, records_of, run
 
 import induce
-from experiments.common import true_spans
-from experiments.editor import Editor, chromium
 from induce.learning.document import Document
 from induce.pages import Page
 from induce.pages.display import pieces, shown_characters
-from induce.patml.records import leaves
+from induce.records import leaves
 from induce.schema import dotted
 from labeling.server import Server
+from tests.support.editor import Editor, chromium
+from tests.support.spans import true_spans
 
 PAGES = DEMO / "pages"
 

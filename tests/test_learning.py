@@ -5,7 +5,7 @@ import induce
 from induce.errors import ExampleError
 from induce.patml import Pattern
 from induce.patml.nodes import walk
-from induce.patml.records import leaves
+from induce.records import leaves
 from induce.reporting import Quiet
 
 PAGES = DEMO / "pages"

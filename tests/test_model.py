@@ -9,13 +9,13 @@ import pytest
 from conftest import DEMO, FIXTURES, TRUTH, read_lines, run
 
 import induce
-from experiments.redesigns import Redesign
 from induce.evaluation.held_out import folds, score_found
 from induce.evaluation.sites import LabelledSite
-from induce.models.tagger import fitting
-from induce.models.tagger.reading import Template, read_words
-from induce.patml.records import leaves
-from induce.tagging.tagger import load_model
+from induce.models.classifier import fitting
+from induce.models.classifier.reading import Template, read_words
+from induce.models.classifier.tagger import load_model
+from induce.records import leaves
+from tests.support.redesigns import Redesign
 
 SITE = LabelledSite(DEMO)
 PAGES = DEMO / "pages"

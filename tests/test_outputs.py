@@ -87,7 +87,7 @@ def test_page_text_stays_text_in_gedcom():
 
 @needs_program("gramps")
 def test_gramps_imports_each_person_once_with_their_family(wrapper_file, tmp_path):
-    from experiments.gramps_import import compare, imported
+    from tests.support.gramps import compare, imported
 
     assert run("extract", wrapper_file, DEMO / "pages", "--format", "gedcom", "-o", tmp_path / "a.ged").returncode == 0
     report, tree = imported(tmp_path / "a.ged")

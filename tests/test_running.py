@@ -9,7 +9,7 @@ from conftest import DEMO, FIXTURES, TRUTH, read_lines, run
 from lxml import etree
 
 import induce
-from experiments.scale import copies, kill_a_busy_worker, start
+from tests.support.long_runs import copies, kill_a_busy_worker, start
 
 
 @pytest.fixture(scope="module")

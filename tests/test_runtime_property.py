@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from induce.errors import WrapperError
 from induce.pages.text import visible_text
 from induce.patml import Choice, Data, Pattern, Regex, Wrapper
-from induce.patml.records import leaves
+from induce.records import leaves
 
 
 def plain(nodes, text, group):

@@ -13,8 +13,6 @@ from conftest import DEMO, TRUTH, needs_program, run
 from lxml import etree
 from playwright.sync_api import expect
 
-from experiments.editor import chromium
-from experiments.hosts import hosting, serving
 from induce import Page
 from induce.errors import QueryError
 from induce.evaluation.metrics import Score
@@ -25,6 +23,8 @@ from induce.search.database import opened
 from induce.search.engines import Engines
 from induce.search.query import matches, parse_query
 from induce.search.terms import sound_of
+from tests.support.editor import chromium
+from tests.support.hosts import hosting, serving
 
 GENEALOGY = load_schema("genealogy")
 PAGES = DEMO / "pages"
@@ -172,7 +172,7 @@ def test_the_index_and_the_selector_agree_with_a_scan(wrapper_file, tmp_path):
 
 
 def test_indexing_is_incremental_and_survives_a_kill(wrapper_file, tmp_path):
-    from experiments.scale import copies
+    from tests.support.long_runs import copies
 
     pages, database = copies(tmp_path / "pages", 3000), tmp_path / "db"
     (tmp_path / "w").mkdir()

@@ -9,9 +9,9 @@ import pytest
 from conftest import DEMO, TRUTH, needs_program, read_lines, run
 from playwright.sync_api import expect
 
-from experiments.editor import chromium
-from experiments.hosts import hosting, serving
 from induce.schema import load_schema
+from tests.support.editor import chromium
+from tests.support.hosts import hosting, serving
 
 pytestmark = needs_program("chromium")
 PAGES = DEMO / "pages"

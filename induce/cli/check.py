@@ -8,7 +8,7 @@ from induce import drift
 from induce.cli.options import PagesArgument, WrapperArgument
 from induce.cli.terminal import PROBLEMS, Terminal, plain, say, write_out
 from induce.pages import find_pages, read_pages
-from induce.pages.sampling import sample_of
+from induce.pages.sources.sampling import sample_of
 from induce.patml import Wrapper
 
 
@@ -22,8 +22,8 @@ def check(
     Example: induce check site.patml pages/
     """
     if update:
-        from induce.induction.edits import sealed
-        from induce.induction.material import PAGES_SAMPLED
+        from induce.examples.training_set import PAGES_SAMPLED
+        from induce.workflows.edits import sealed
 
         loaded = Wrapper.load(wrapper)
         sample = sample_of(find_pages(pages, fresh=True), PAGES_SAMPLED)

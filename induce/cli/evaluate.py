@@ -44,7 +44,7 @@ def evaluate(
     with Terminal() as terminal:
         if split == Split.SITES or seed_sites:
             from induce.evaluation import held_out
-            from induce.tagging.training import ENCODER, EPOCHS, Recipe
+            from induce.workflows.train import ENCODER, EPOCHS, Recipe
 
             splits = list(held_out.folds(find_sites(sites), seed_sites, random or 0))
             trainer = held_out.neural(Recipe(encoder or ENCODER, epochs or EPOCHS), terminal)

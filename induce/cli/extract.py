@@ -9,7 +9,8 @@ from typer import Argument, BadParameter, Option
 
 from induce.cli.options import EngineOption, FormatOption, ModelOption, OutputOption, WorkersOption
 from induce.cli.terminal import Terminal, refuse_to_replace, write_out
-from induce.extraction.engines import Engine, Job, Result, run_job
+from induce.extraction.engines import Engine, run_job
+from induce.extraction.jobs import Job, Result
 from induce.extraction.reader import Reader, prepare
 from induce.extraction.resuming import Output
 from induce.output import Format, Writer

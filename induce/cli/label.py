@@ -14,7 +14,7 @@ from induce.cli.options import BrowserOption, ForceOption, ModelOption, PagesArg
 from induce.cli.terminal import Terminal, refuse_to_replace, say
 from induce.extras import needing
 from induce.pages import find_pages
-from induce.pages.directory import Directory
+from induce.pages.sources.directory import Directory
 from induce.schema import load_schema
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def label(
     refuse_to_replace(output, labels, schema, *pages)
     job = Job(Directory(find_pages(pages)), load_schema(schema), output, labels, addresses, force, page or [])
     if model:
-        from induce.tagging.unlabelled import teacher_for
+        from induce.workflows.from_model import teacher_for
 
         with Terminal() as terminal:
             job.guessed = teacher_for(pages, model, schema, terminal)(None).wrapper

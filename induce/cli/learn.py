@@ -7,7 +7,7 @@ from induce.cli.options import ForceOption, ModelOption, PagesArgument, SchemaOp
 from induce.cli.terminal import Terminal, refuse_to_replace, say, shorten, show_table
 
 if TYPE_CHECKING:
-    from induce.induction.summary import FieldSummary
+    from induce.workflows.summary import FieldSummary
 
 
 def learn(
@@ -22,20 +22,22 @@ def learn(
 
     Example: induce learn pages/ --examples labels.json --schema genealogy -o site.patml
     """
-    from induce.induction.material import gather
-    from induce.induction.teaching import teach, teach_into
+    from induce.examples.training_set import gather
+    from induce.workflows.from_examples import learn_from_examples, learn_into
 
     if (examples is None) == (model is None):
         raise BadParameter("give either --examples FILE or --model DIR.")
     refuse_to_replace(output, examples, schema, *pages)
     with Terminal() as terminal:
         if examples:
-            material = gather(pages, examples, schema, terminal)
-            taught = teach_into(output, lambda edited: teach(material, terminal, edited=edited), force)
+            training_set = gather(pages, examples, schema, terminal)
+            taught = learn_into(
+                output, lambda edited: learn_from_examples(training_set, terminal, edited=edited), force
+            )
         elif model:
-            from induce.tagging.unlabelled import teacher_for
+            from induce.workflows.from_model import teacher_for
 
-            taught = teach_into(output, teacher_for(pages, model, schema, terminal), force)
+            taught = learn_into(output, teacher_for(pages, model, schema, terminal), force)
     show_fields(taught.fields)
     if taught.kept:
         say(f"Kept the rules that were edited by hand: {', '.join(taught.kept)}. --force discards them.")

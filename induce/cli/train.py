@@ -19,7 +19,7 @@ def train(
 
     Example: induce train sites/one sites/two -o model/
     """
-    from induce.tagging import training
+    from induce.workflows import train as training
 
     with Terminal() as terminal:
         encoder, epochs = encoder or training.ENCODER, epochs or training.EPOCHS

@@ -8,7 +8,7 @@ from induce.drift.observing import Observation, doubt, joints_in
 from induce.errors import PageError, WrapperError
 from induce.files import StrPath
 from induce.pages import Pages, find_pages, read_pages
-from induce.pages.sampling import sample_of
+from induce.pages.sources.sampling import sample_of
 from induce.patml import Wrapper
 from induce.patml.profile import FieldProfile, Profile
 from induce.reporting import Reporter

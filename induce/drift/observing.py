@@ -10,9 +10,9 @@ from typing import NamedTuple
 from induce.pages import Page
 from induce.pages.text import visible_text
 from induce.patml import Extraction, Wrapper
-from induce.patml.grafting import outline_digest, rule_digest, unit_of
+from induce.patml.editing.grafting import outline_digest, rule_digest, unit_of
 from induce.patml.profile import FieldProfile, Profile
-from induce.patml.records import leaves
+from induce.records import leaves
 from induce.schema import dotted
 
 MARKS_KEPT = 24

@@ -11,17 +11,17 @@ from pathlib import Path
 from induce.errors import ExampleError
 from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite
-from induce.learning.examples import Example
-from induce.models.tagger.marking import MarkedSite
+from induce.examples.reading import Example
+from induce.models.classifier.fallback import extract_with_model
+from induce.models.classifier.marking import MarkedSite
+from induce.models.classifier.tagger import Classifier, load_model
 from induce.patml import Record
-from induce.patml.records import leaves, select
+from induce.records import leaves, select
 from induce.reporting import Quiet, Reporter
 from induce.schema import Schema
-from induce.tagging.fallback import extract_with_model
-from induce.tagging.lessons import Teacher, schema_for
-from induce.tagging.tagger import Classifier, load_model
-from induce.tagging.training import Recipe, fit_and_save
-from induce.tagging.unlabelled import teach_from_model
+from induce.workflows.from_model import learn_from_model
+from induce.workflows.train import Recipe, fit_and_save
+from induce.workflows.training_sites import TrainingSite, schema_for
 
 # The classifier is slow on long pages, and this many are enough for its score.
 PAGES_TAGGED = 40
@@ -44,9 +44,9 @@ def folds(sites: list[LabelledSite], seeds: int | None = None, seed: int = 0) ->
         yield Fold(trained, [site for site in sites if site.family == family])
 
 
-def teacher_of(site: LabelledSite) -> Teacher:
+def teacher_of(site: LabelledSite) -> TrainingSite:
     examples = (Example(name, site.records(name), origin=one.origin) for name, one in site.truth.items())
-    return Teacher(site.name, [(site.page(example.page), example) for example in examples])
+    return TrainingSite(site.name, [(site.page(example.page), example) for example in examples])
 
 
 def neural(recipe: Recipe, reporter: Reporter) -> Trainer:
@@ -79,7 +79,7 @@ def score_model(model: Classifier, site: LabelledSite, seconds: float = 0.0) -> 
     tagged = {one.page: one.records for one in extract_with_model(None, model, pages, False)}
     started = time.perf_counter()
     try:
-        wrapper = teach_from_model(site.directory, model, Quiet()).wrapper
+        wrapper = learn_from_model(site.directory, model, Quiet()).wrapper
         ruled = {name: wrapper.run(site.page(name)).records for name in site.truth}
     except ExampleError:
         ruled = {name: [] for name in site.truth}

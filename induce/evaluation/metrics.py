@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from induce.learning.document import squeeze
 from induce.patml import Record
-from induce.patml.records import by_field
+from induce.records import by_field
 
 
 @dataclass

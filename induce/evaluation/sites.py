@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from induce.errors import ExampleError
+from induce.examples.reading import Example, read_examples
+from induce.examples.validating import labelled_page
 from induce.files import StrPath, read_text
-from induce.learning.checking import labelled_page
 from induce.learning.document import squeeze
-from induce.learning.examples import Example, read_examples
 from induce.pages import Page, find_pages
-from induce.pages.directory import Directory
+from induce.pages.sources.directory import Directory
 from induce.patml import Record
-from induce.patml.records import leaves
+from induce.records import leaves
 
 TRUTH = "truth.jsonl"
 

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from induce.errors import ExampleError
 from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite, find_sites
+from induce.examples.conforming import infer_schema
+from induce.examples.picking import most_informative
+from induce.examples.reading import Example
+from induce.examples.training_set import gather_from
 from induce.files import StrPath
-from induce.induction.material import gather_from
-from induce.induction.picking import most_informative
-from induce.induction.suggesting import choose_pages
-from induce.induction.teaching import Taught, teach
-from induce.learning.conforming import infer_schema
-from induce.learning.examples import Example
 from induce.learning.study import Settings
 from induce.patml import Record, Wrapper
-from induce.patml.records import by_field
+from induce.records import by_field
 from induce.reporting import Quiet, Reporter
+from induce.workflows.from_examples import LearnResult, learn_from_examples
+from induce.workflows.suggest import choose_pages
 
 ROWS_WHEN_PARTIAL = 3
 
@@ -65,7 +65,7 @@ def try_site(site: LabelledSite, protocol: Protocol, reporter: Reporter) -> tupl
         names = random.Random(protocol.seed).sample(list(site.truth), protocol.examples)
     started = time.perf_counter()
     try:
-        wrapper = teach_site(site, examples_of(site, names, protocol), protocol).wrapper
+        wrapper = learn_site(site, examples_of(site, names, protocol), protocol).wrapper
     except ExampleError as error:
         reporter.problem(str(error))
         return Score(site.name), None
@@ -80,7 +80,7 @@ def _guided_pages(site: LabelledSite, protocol: Protocol) -> list[str]:
     unknown = site.directory.sources.keys() - site.truth.keys()
     for _ in range(protocol.examples):
         examples = examples_of(site, names, protocol)
-        taught = teach_site(site, examples, protocol) if any(example.records for example in examples) else None
+        taught = learn_site(site, examples, protocol) if any(example.records for example in examples) else None
         names += [one.page for one in choose_pages(site.directory, examples, taught, 1, Quiet(), unknown)]
     return names
 
@@ -94,11 +94,11 @@ def examples_of(site: LabelledSite, names: list[str], protocol: Protocol) -> lis
     return examples
 
 
-def teach_site(site: LabelledSite, examples: list[Example], protocol: Protocol) -> Taught:
+def learn_site(site: LabelledSite, examples: list[Example], protocol: Protocol) -> LearnResult:
     if not any(example.records for example in examples):
         raise ExampleError(f"{site.folder}: the pages chosen hold no record. Label more of them.")
-    material = gather_from(site.directory, examples, infer_schema(examples), Quiet())
-    return teach(material, Quiet(), protocol.settings)
+    training_set = gather_from(site.directory, examples, infer_schema(examples), Quiet())
+    return learn_from_examples(training_set, Quiet(), protocol.settings)
 
 
 def score_wrapper(wrapper: Wrapper, site: LabelledSite, names: Iterable[str]) -> Score:

@@ -8,7 +8,7 @@ from induce.errors import WrapperError
 from induce.files import StrPath
 from induce.pages import Page
 from induce.patml import Wrapper
-from induce.patml.records import by_field
+from induce.records import by_field
 from induce.schema import Field
 
 _FITS = 0.5

@@ -17,9 +17,9 @@ import ray
 import ray.data
 
 from induce.errors import PageError, ServiceError
-from induce.extraction.engines import Job, Result, batches
+from induce.extraction.jobs import Job, Result, batches
 from induce.pages import PageSource
-from induce.pages.source import Content
+from induce.pages.sources.source import Content
 
 # Each round is one Dataset. Its size bounds the driver's memory and the work that a killed run repeats.
 _ROUND_PAGES = 20_000

@@ -5,18 +5,15 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain, islice
-from typing import NamedTuple
 
-from induce.errors import PageError
+from induce.extraction.jobs import Job, Result, batches
 from induce.extras import needing
-from induce.pages import Page, PageSource
-from induce.pages.source import Content
+from induce.pages import PageSource
 
 # Starting workers takes as long as this many pages do.
 PAGES_BEFORE_WORKERS = 200
@@ -27,28 +24,6 @@ _BATCH_BYTES = 4_000_000
 class Engine(StrEnum):
     LOCAL = "local"
     RAY = "ray"
-
-
-class Result(NamedTuple):
-    name: str
-    text: str
-    problems: list[str]
-
-
-@dataclass(frozen=True)
-class Job:
-    """`work` turns a page into text and problems. It is sent to the workers, so it must not be a closure."""
-
-    work: Callable[[Page], tuple[str, list[str]]]
-
-    def __call__(self, source: PageSource) -> Result:
-        try:
-            text, problems = self.work(source.load())
-        except PageError as error:
-            return Result(source.name, "", [f"Skipped {error}"])
-        except (MemoryError, RecursionError):
-            return Result(source.name, "", [f"Skipped {source.name}: is too large or too deep to read. Leave it out."])
-        return Result(source.name, text, [f"{source.name}: {problem}" for problem in problems])
 
 
 def cores() -> int:
@@ -63,20 +38,6 @@ def run_job(job: Job, sources: Iterable[PageSource], engine: Engine, workers: in
         return on_ray(job, iter(sources), workers)
     count = workers or cores()
     return map(job, sources) if count == 1 else _on_cores(job, iter(sources), count)
-
-
-def batches(sources: Iterable[PageSource], pages: int, size: int, files_too: bool) -> Iterator[list[PageSource]]:
-    """Sources that another process can load. Fetching stays here, so that each host sees one polite client."""
-    batch: list[PageSource] = []
-    held = 0
-    for source in sources:
-        batch.append(source.detached() if files_too or callable(source.content) else source)
-        held += len(batch[-1].content.data) if isinstance(batch[-1].content, Content) else 0
-        if len(batch) == pages or held > size:
-            yield batch
-            batch, held = [], 0
-    if batch:
-        yield batch
 
 
 def _on_cores(job: Job, sources: Iterator[PageSource], workers: int) -> Iterator[Result]:

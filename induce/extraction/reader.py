@@ -12,7 +12,7 @@ from induce.files import StrPath
 from induce.pages import Page, Pages, PageSource, find_pages, read_pages
 from induce.pages.links import link_at
 from induce.patml import Extraction, Wrapper
-from induce.patml.records import leaves, map_values
+from induce.records import leaves, map_values
 from induce.schema import Field
 
 
@@ -56,8 +56,8 @@ def prepare(
     if model is None:
         return Reader(wrappers, united(records), chooses, spans, links), chain(first, sources)
 
-    from induce.tagging.fallback import read_with_model
-    from induce.tagging.tagger import TEMPLATE_PAGES, Tagger, load_model
+    from induce.models.classifier.fallback import read_with_model
+    from induce.models.classifier.tagger import TEMPLATE_PAGES, Tagger, load_model
 
     classifier = load_model(model, wrappers[0].schema if wrappers else None)
     first += islice(sources, TEMPLATE_PAGES - 1)

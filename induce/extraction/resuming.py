@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from induce.errors import OutputError
-from induce.extraction.engines import Result
+from induce.extraction.jobs import Result
 from induce.files import replacing, write_text
 from induce.output import Format, Writer
 from induce.pages import PageSource

@@ -12,7 +12,7 @@ from induce.learning.steps import REST, UP_TO, Chain, Step
 from induce.learning.study import Study
 from induce.learning.tables import cells_of, headers_of, nearest
 from induce.learning.values import Task, learn_value, misses
-from induce.patml.records import leaves
+from induce.records import leaves
 from induce.schema import Field, FieldPath, dotted
 
 Headers = tuple[str, ...]

@@ -5,7 +5,7 @@ from typing import Any
 
 from induce.learning.cases import Lesson
 from induce.learning.placing import lead_path, occurrences
-from induce.patml.records import leaves
+from induce.records import leaves
 
 
 def divide(lessons: list[Lesson], name: str) -> tuple[str, list[set[str]]] | None:

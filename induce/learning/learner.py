@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from induce.examples.reading import Example
 from induce.learning import kinds
 from induce.learning.cases import Lesson
 from induce.learning.document import Document
-from induce.learning.examples import Example
 from induce.learning.lists import ListCase, learn_splits
 from induce.learning.placing import group_case, occurrences
 from induce.learning.rules import Emit, Narrow, Rule
@@ -16,7 +16,7 @@ from induce.learning.steps import Parts
 from induce.learning.structure import Level
 from induce.learning.study import Settings, Study
 from induce.pages import Page
-from induce.patml.records import leaves
+from induce.records import leaves
 from induce.schema import Field, Schema
 
 

@@ -17,7 +17,7 @@ from induce.learning.splitters import splitters
 from induce.learning.steps import Chain, Parts, Step, cost_of
 from induce.learning.study import Study
 from induce.learning.values import skeleton
-from induce.patml.records import leaves
+from induce.records import leaves
 
 REGIONS_TRIED = 14
 CANDIDATES_JUDGED = 80

@@ -10,7 +10,7 @@ from induce.learning.placing import occurrences
 from induce.learning.site import Site, caption_key
 from induce.learning.traits import Traits
 from induce.patml import Record
-from induce.patml.records import leaves
+from induce.records import leaves
 from induce.schema import BUILT_IN, FieldPath, load_schema
 
 # The small words that lead up to a date in a sentence, as in "was buried on 4 May 1821".

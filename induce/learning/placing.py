@@ -8,7 +8,7 @@ from induce.learning.cases import Case, Label, Lesson, Neighbour, likeness
 from induce.learning.document import Part, holds, squeeze
 from induce.learning.study import Study
 from induce.pages import Span
-from induce.patml.records import leaves
+from induce.records import leaves
 from induce.schema import FieldPath
 
 _VALUES_PLACED = 12

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from induce.learning.document import Part
 from induce.pages import Span
-from induce.patml import pcre
-from induce.patml.searching import searcher
+from induce.patml.runtime import pcre
+from induce.patml.runtime.engines import searcher
 
 REST = "(.*)"
 UP_TO = "(.*?)"

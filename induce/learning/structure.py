@@ -20,7 +20,7 @@ from induce.learning.siblings import share_a_cell
 from induce.learning.steps import Chain, Parts
 from induce.learning.study import Study
 from induce.learning.values import Task, learn_value, misses, run_chains, skeleton
-from induce.patml.records import leaves
+from induce.records import leaves
 from induce.schema import Field, FieldPath, dotted
 
 UNLABELLED_PARTS = 70

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from induce.patml import Extraction
-from induce.patml.records import leaves
+from induce.records import leaves
 from induce.schema import Field, FieldPath, dotted
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")

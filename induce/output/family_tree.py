@@ -5,7 +5,7 @@ from typing import Any
 
 from induce.pages.links import page_key
 from induce.patml import Record
-from induce.patml.records import leaves
+from induce.records import leaves
 
 EVENTS = {"birth": "BIRT", "christening": "CHR", "death": "DEAT", "burial": "BURI"}
 

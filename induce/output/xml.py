@@ -7,8 +7,8 @@ from typing import Any
 from lxml import etree
 
 from induce.patml import Extraction, Record
-from induce.patml.records import leaves
 from induce.patml.writer import NOT_XML
+from induce.records import leaves
 from induce.schema import Field, dotted
 
 HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<records>\n'

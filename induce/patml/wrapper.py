@@ -14,10 +14,10 @@ from induce.files import MAX_XML_BYTES, StrPath, parse_xml, read_text, write_tex
 from induce.pages import Page
 from induce.patml import reader, writer
 from induce.patml.checks import check
+from induce.patml.editing.preserving import preserving
 from induce.patml.nodes import Node
-from induce.patml.preserving import preserving
 from induce.patml.profile import Profile, profile_lines, read_profile
-from induce.patml.runtime import Extraction, Program
+from induce.patml.runtime.program import Extraction, Program
 from induce.schema import Schema
 
 _CHECKSUM = re.compile(r' checksum="(\w*)"')

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable
 from pathlib import Path
 
 from induce.files import StrPath
-from induce.pages.sources import is_address
+from induce.pages.sources.finding import is_address
 from induce.patml import Extraction
 from induce.reporting import Reporter
 from induce.search.database import opened

@@ -10,7 +10,7 @@ from induce.errors import ServiceError
 from induce.extraction.choosing import best_fit
 from induce.pages import Page
 from induce.patml import Record, Wrapper
-from induce.patml.records import leaves, map_values, select
+from induce.records import leaves, map_values, select
 from induce.schema import Schema
 from induce.search.controls import forms_in
 from induce.search.forms import Request, is_search, mapping, submissions
@@ -106,8 +106,8 @@ class Engines:
         return Harvest(0.25 if mapped < 3 else 0.72, [], lambda query: submissions(self.ontology, best, page, query))
 
     def _by_model(self, folder: str) -> Engine:
-        from induce.models.tagger.reading import Template
-        from induce.tagging.tagger import Tagger, load_model
+        from induce.models.classifier.reading import Template
+        from induce.models.classifier.tagger import Tagger, load_model
 
         tagger = Tagger(load_model(folder, self.schema), Template())
 

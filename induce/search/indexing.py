@@ -11,11 +11,12 @@ from pathlib import Path
 
 from induce.errors import SchemaError
 from induce.extraction.choosing import load_wrappers
-from induce.extraction.engines import Engine, Job, run_job
+from induce.extraction.engines import Engine, run_job
+from induce.extraction.jobs import Job
 from induce.files import StrPath
 from induce.pages import Page, PageSource, find_pages
-from induce.pages.source import Content
-from induce.pages.sources import is_address
+from induce.pages.sources.finding import is_address
+from induce.pages.sources.source import Content
 from induce.reporting import Reporter
 from induce.schema import load_schema, to_xsd
 from induce.search.database import Database, opened

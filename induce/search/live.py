@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 from induce.errors import PageError
 from induce.pages import Page, PageSource
-from induce.pages.fetching import Fetcher, Stopped
-from induce.pages.sources import is_address
+from induce.pages.sources.fetching import Fetcher, Stopped
+from induce.pages.sources.finding import is_address
 from induce.patml import Extraction
 from induce.reporting import Reporter
 from induce.search.engines import Engines

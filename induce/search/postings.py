@@ -7,7 +7,7 @@ is then a lookup, and SQLite intersects them without reading the records of any 
 from collections.abc import Iterator
 
 from induce.patml import Record
-from induce.patml.records import leaves
+from induce.records import leaves
 from induce.schema import Field
 from induce.search.query import Condition, Query
 from induce.search.terms import numbers_of, sound_of, words_of

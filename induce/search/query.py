@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from induce.errors import QueryError
 from induce.patml import Record
-from induce.patml.records import leaves
+from induce.records import leaves
 from induce.schema import Field, FieldPath, Schema, dotted
 from induce.search.terms import MAX_DIGITS, numbers_of, sound_of, words_of
 

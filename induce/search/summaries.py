@@ -3,7 +3,7 @@
 from typing import Any
 
 from induce.patml import Record
-from induce.patml.records import leaves
+from induce.records import leaves
 from induce.schema import Field, dotted
 from induce.search.query import Condition, Query
 from induce.search.terms import numbers_of, words_of

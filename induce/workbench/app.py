@@ -16,7 +16,7 @@ from induce.extraction.choosing import united
 from induce.output import Format
 from induce.patml import Pattern, Wrapper
 from induce.patml.nodes import walk
-from induce.patml.records import by_field
+from induce.records import by_field
 from induce.schema import dotted
 from induce.serving import SHOWN_PAGE_POLICY, local_app
 from induce.workbench import reviewing, running

@@ -7,19 +7,19 @@ from pydantic import BaseModel
 
 from induce.drift.observing import Observation, doubt
 from induce.errors import ExampleError
-from induce.induction.material import PAGES_SAMPLED, Material
-from induce.induction.picking import most_informative
-from induce.induction.teaching import rules_for
-from induce.learning.examples import Example, located
+from induce.examples.picking import most_informative
+from induce.examples.reading import Example, located
+from induce.examples.training_set import PAGES_SAMPLED, TrainingSet
 from induce.learning.study import Settings
 from induce.pages import Page, Span
 from induce.pages.text import visible_text
 from induce.patml import Node, Record, Wrapper
-from induce.patml.grafting import grafted, unit_of
-from induce.patml.records import by_field, leaves, select
+from induce.patml.editing.grafting import grafted, unit_of
+from induce.records import by_field, leaves, select
 from induce.reporting import Quiet
 from induce.schema import Field, FieldPath, Schema, dotted
-from induce.tagging.lessons import located_records
+from induce.workflows.from_examples import draft_wrapper
+from induce.workflows.training_sites import located_records
 
 
 class Correction(BaseModel):
@@ -57,8 +57,8 @@ class Corrector:
         if not any(dotted(path) in by_field(example.records) for _, example in labelled):
             raise ExampleError(f"Nothing shows what '{name}' should be. Select a right value in a page first.")
         others = [page for page in self.pages.values() if page.name not in examples][:PAGES_SAMPLED]
-        material = Material(labelled, others, Schema(None, self.record))
-        learned = rules_for(material, Quiet(), Settings(runner_up=(dotted(path), passed_over))).wrapper
+        training_set = TrainingSet(labelled, others, Schema(None, self.record))
+        learned = draft_wrapper(training_set, Quiet(), Settings(runner_up=(dotted(path), passed_over))).wrapper
         nodes = grafted(self.wrapper.nodes, learned.nodes, [unit], self.record) if self.wrapper else learned.nodes
         if nodes is None or path not in learned.schema.record.leaves():
             raise ExampleError(f"No rule for '{name}' fits here. Correct it on another page, or type its expression.")

@@ -6,14 +6,14 @@ from functools import cached_property
 from pathlib import Path
 
 from induce.errors import InduceError, SchemaError, WrapperError
+from induce.examples.conforming import infer_schema
+from induce.examples.reading import Example, read_examples
+from induce.examples.training_set import gather_from
 from induce.files import MAX_XML_BYTES, read_bytes, read_text, write_text
-from induce.induction.material import gather_from
-from induce.learning.conforming import infer_schema
-from induce.learning.examples import Example, read_examples
 from induce.pages import Page, Pages, find_pages, read_pages
-from induce.pages.directory import Directory
+from induce.pages.sources.directory import Directory
 from induce.patml import Node, Wrapper
-from induce.patml.preserving import preserving
+from induce.patml.editing.preserving import preserving
 from induce.reporting import Reporter
 from induce.schema import BUILT_IN, Field, Schema, load_schema, to_xsd
 from induce.schema.xsd import parse_schema

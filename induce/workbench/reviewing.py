@@ -7,11 +7,11 @@ from typing import Any
 
 from induce.drift.observing import Observation, doubt, kind_of
 from induce.errors import WrapperError
+from induce.examples.reading import Example
 from induce.learning.document import squeeze
-from induce.learning.examples import Example
 from induce.pages import Page
 from induce.patml import Wrapper
-from induce.patml.records import by_field
+from induce.records import by_field
 from induce.schema import dotted
 from induce.workbench.running import placed
 

@@ -10,7 +10,7 @@ from induce.pages import Page, Span
 from induce.patml import Data, Node, Pattern, Wrapper
 from induce.patml.dialect import compile_expression
 from induce.patml.nodes import walk
-from induce.patml.searching import Run
+from induce.patml.runtime.engines import Run
 from induce.workbench.shown import Shown
 
 MAX_HIGHLIGHTS = 1000

@@ -1,0 +1,82 @@
+"""The rules first, and the classifier only where they have evidently failed."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from induce.drift.observing import Observation, doubt, marks_lost
+from induce.models.classifier.tagger import TEMPLATE_PAGES, Classifier, Tagger, extraction_of
+from induce.pages import Page
+from induce.patml import Extraction, Record, Wrapper
+from induce.patml.editing.grafting import unit_of
+from induce.records import by_field, leaves, merge, select
+from induce.schema import FieldPath, dotted
+from induce.workflows.training_sites import located_records
+
+# A page that lacks more of the profile's marks than this has left the template.
+_LEFT = 0.3
+_CONFIDENT = 0.8
+
+
+def extract_with_model(
+    wrapper: Wrapper | None, model: Classifier, pages: Iterable[Page], spans: bool
+) -> Iterator[Extraction]:
+    pages = iter(pages)
+    first = list(islice(pages, TEMPLATE_PAGES))
+    tagger = Tagger.for_site(model, first)
+    return (read_with_model(tagger, wrapper, page, spans) for page in chain(first, pages))
+
+
+def read_with_model(tagger: Tagger, wrapper: Wrapper | None, page: Page, spans: bool) -> Extraction:
+    return _mended(wrapper, tagger, page, spans) if wrapper else extraction_of(page, tagger.records(page), spans)
+
+
+def _mended(wrapper: Wrapper, tagger: Tagger, page: Page, spans: bool) -> Extraction:
+    seen = Observation.of(wrapper, page)
+    ruled = seen.extraction
+    profile = wrapper.profile
+    has_left = marks_lost(seen.marks, profile) > _LEFT if profile and profile.marks else not ruled.records
+    failed = _failed_units(wrapper, seen, has_left)
+    if not has_left and not (failed and ruled.records):
+        return ruled if spans else Extraction(page.name, ruled.records, None, ruled.problems)
+    tagged = tagger.records(page, wrapper.schema)
+    records = located_records(ruled)
+    record = wrapper.schema.record
+
+    def is_usable(path: FieldPath, value: Any) -> bool:
+        return unit_of(record, path) in failed and (has_left or value.confidence >= _CONFIDENT)
+
+    if not records:
+        # Another kind of page, such as an index, has left the template too, and must stay empty.
+        confidences = [value.confidence for _, value in leaves(tagged)]  # type: ignore[attr-defined]
+        is_redesigned = not profile or marks_lost(set(tagger.marks), profile) > _LEFT
+        lacks_much = not is_redesigned and len(by_field(tagged)) < min(3, len(record.leaves()))
+        records = tagged if max(confidences, default=0) >= _CONFIDENT and not lacks_much else []
+    elif len(records) == len(tagged):
+        records = [_merged(own, select(found, is_usable), wrapper) for own, found in zip(records, tagged, strict=True)]
+    extraction = extraction_of(page, records, spans)
+    extraction.problems = ruled.problems
+    return extraction
+
+
+def _merged(own: Record, found: Record, wrapper: Wrapper) -> Record:
+    record = wrapper.schema.record
+    replaced = {unit_of(record, path) for path, _ in leaves(found)}
+    merged: Record = select(own, lambda path, _: unit_of(record, path) not in replaced)
+    merge(merged, found)
+    return merged
+
+
+def _failed_units(wrapper: Wrapper, seen: Observation, has_left: bool) -> set[FieldPath]:
+    """On the template, only a field that every page had can be said to be missing."""
+    profile, record = wrapper.profile, wrapper.schema.record
+    most = max((field.pages for field in profile.fields), default=0) if profile else 0
+    failed = set()
+    for path in record.leaves():
+        field = profile.field(dotted(path)) if profile else None
+        values = seen.values.get(dotted(path), [])
+        is_missing = not values and (has_left or bool(field and field.pages == most >= 10))
+        is_wrong = profile and field and values and all(doubt(value, field, profile) for value in values)
+        if is_missing or is_wrong:
+            failed.add(unit_of(record, path))
+    return failed

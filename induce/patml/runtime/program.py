@@ -1,0 +1,81 @@
+"""The standard runtime: from a page to its records."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from induce.pages import Page
+from induce.patml.nodes import Data, Node
+from induce.patml.runtime.compiler import compile_tree
+from induce.patml.runtime.engines import Run
+from induce.patml.runtime.interpreter import Interpreter, Watcher
+from induce.records import Record, map_values
+from induce.schema import Field
+
+
+@dataclass
+class Extraction:
+    """What a wrapper finds on one page."""
+
+    page: str
+    records: list[Record]
+    spans: list[Record] | None = None
+    """On request: `records` again, with `[start, end]` in the page's source in place of each value."""
+    problems: list[str] = field(default_factory=list)
+    model: list[Record] | None = None
+    """Where a model was used: `records` again, with its confidence in place of each value, or None for a rule's."""
+    links: list[Record] | None = None
+    """For GEDCOM: `records` again, with the page that each value links to."""
+    engine: str | None = None
+    """What read the page, where there was a choice."""
+
+
+class Program:
+    def __init__(self, nodes: tuple[Node, ...], record: Field, name: str) -> None:
+        self.nodes = nodes
+        self.name = name
+        self.record = record
+        self.page = Field("", (Field(record.name, record.children, repeats=True),))
+        self.has_required = any(member.required for _, member in record.walk())
+
+    @cached_property
+    def _compiled(self) -> Any:
+        return compile_tree(self.nodes, self.page)
+
+    def run(self, page: Page, spans: bool = False, watch: Watcher | None = None) -> Extraction:
+        run = Run(self.name, page)
+        is_careful = spans or watch or not self._compiled
+        if is_careful:
+            interpreter = Interpreter(page.source, run, watch)
+            found = interpreter.content(Data("", self.nodes), self.page, (0, len(page.source))) or {}
+        else:
+            found = self._compiled(page.source, run)
+        records = found.get(self.record.name, [])
+        if self.has_required:
+            records = _complete(records, self.record, run)
+        if not self.record.children:
+            records = [{self.record.name: value} for value in records]
+        places = map_values(records, lambda value: list(value.span)) if spans else None
+        return Extraction(page.name, map_values(records, str) if is_careful else records, places, run.problems)
+
+
+def _complete(items: list[Any], group: Field, run: Run) -> list[Any]:
+    """Drop the elements that lack a required field, since the schema allows no such element."""
+    kept = []
+    for item in items:
+        for member in group.children:
+            if member.children and member.name in item:
+                inner = _complete(item[member.name] if member.repeats else [item[member.name]], member, run)
+                if inner:
+                    item[member.name] = inner if member.repeats else inner[0]
+                else:
+                    del item[member.name]
+        missing = [member.name for member in group.children if member.required and member.name not in item]
+        if missing:
+            run.problems.append(
+                f"dropped a '{group.name}' that lacks the required field '{missing[0]}'."
+                " Make the field optional to keep it."
+            )
+        elif item:
+            kept.append(item)
+    return kept

@@ -1,0 +1,1 @@
+"""The verbs that span packages: learn, suggest, repair and train."""

@@ -1,0 +1,78 @@
+"""Choosing, field by field, between wrappers: whichever agrees best with what the pages are believed to hold."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from statistics import mean
+
+from induce.errors import WrapperError
+from induce.learning.document import squeeze
+from induce.pages import Page
+from induce.patml import Record, Wrapper
+from induce.patml.editing.grafting import grafted, regated, unit_of, units_of
+from induce.records import leaves
+from induce.schema import Field, FieldPath
+
+# A rule is replaced only for a gain above this, so that one odd page changes nothing.
+MARGIN = 0.02
+
+
+class Blender:
+    def __init__(self, believed: list[tuple[Page, list[Record]]], record: Field, partial: frozenset[str] = frozenset()):
+        self.record = record
+        self.partial = partial
+        self.believed = [(page, self._values(records)) for page, records in believed]
+        self.fields = list(dict.fromkeys(path for _, values in self.believed for path, _ in values))
+
+    def _values(self, records: list[Record]) -> Counter[tuple[FieldPath, str]]:
+        return Counter((path, squeeze(value)) for path, value in leaves(records))
+
+    def _found(
+        self, wrapper: Wrapper, page: Page, wanted: Counter[tuple[FieldPath, str]]
+    ) -> Counter[tuple[FieldPath, str]]:
+        found = self._values(wrapper.run(page).records)
+        return found & wanted if page.name in self.partial else found
+
+    def agreement(self, wrapper: Wrapper) -> dict[FieldPath, float]:
+        """The F1 of each unit, as a mean over its fields."""
+        right: Counter[FieldPath] = Counter()
+        total: Counter[FieldPath] = Counter()
+        for page, wanted in self.believed:
+            found = self._found(wrapper, page, wanted)
+            right.update(path for path, _ in (found & wanted).elements())
+            total.update(path for path, _ in (found + wanted).elements())
+        scores: dict[FieldPath, list[float]] = {}
+        for path in self.fields:
+            scores.setdefault(unit_of(self.record, path), []).append(2 * right[path] / total[path])
+        return {unit: mean(own) for unit, own in scores.items()}
+
+    def disagreements(self, wrapper: Wrapper) -> list[str]:
+        """The pages that the wrapper reads otherwise, from the one with the most fields wrong."""
+        wrong = {}
+        for page, wanted in self.believed:
+            found = self._found(wrapper, page, wanted)
+            wrong[page.name] = len({path for path, _ in (found - wanted) + (wanted - found)})
+        return sorted(filter(wrong.__getitem__, wrong), key=wrong.__getitem__, reverse=True)
+
+    def blend(self, base: Wrapper, donor: Wrapper) -> Wrapper:
+        """The base, with the donor's rules where they are clearly better."""
+        own, given = self.agreement(base), self.agreement(donor)
+        opened = replace(base, nodes=regated(base.nodes, donor.nodes))
+        if sum((through := self.agreement(opened)).values()) > sum(own.values()) + MARGIN:
+            base, own = opened, through
+        better = [unit for unit in own if given[unit] > own[unit] + MARGIN]
+        if not better:
+            return base
+        others = [unit for unit in units_of(base.schema.record) if unit not in better]
+        trees = (
+            grafted(base.nodes, donor.nodes, better, self.record),
+            grafted(donor.nodes, base.nodes, others, self.record),
+            donor.nodes,
+        )
+        best, most = base, sum(own.values())
+        for nodes in filter(None, trees):
+            with suppress(WrapperError):
+                mixed = replace(base, nodes=nodes)
+                if (score := sum(self.agreement(mixed).values())) > most + MARGIN:
+                    best, most = mixed, score
+        return best

@@ -1,0 +1,91 @@
+"""Keeping what a person edited when a wrapper is learned again."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from induce.drift.observing import profile_of
+from induce.errors import OutputError, WrapperError
+from induce.files import StrPath
+from induce.pages import Page
+from induce.patml import Wrapper
+from induce.patml.editing.grafting import grafted, outline_digest, rule_digest, unit_of, units_of
+from induce.patml.wrapper import checksum_of, refuse_if_edited
+from induce.schema import Field, FieldPath, dotted
+
+HEADING = "Learned from "
+
+
+def edited_units(wrapper: Wrapper) -> list[FieldPath]:
+    """The units whose rules were changed, added or removed since they were learned."""
+    record = wrapper.schema.record
+    learned = {field.name: field.rule for field in wrapper.profile.fields} if wrapper.profile else {}
+    units = units_of(record)
+    changed = [
+        unit_of(record, path)
+        for path in record.leaves()
+        if learned.get(dotted(path)) != rule_digest(wrapper.nodes, unit_of(record, path))
+    ]
+    paths = [tuple(name.split(".")) for name in learned.keys() - set(map(dotted, record.leaves()))]
+    removed = [path for path in sorted(paths) if not any(path[: len(unit)] == unit for unit in units)]
+    return list(dict.fromkeys(changed + removed))
+
+
+def has_edited_outline(wrapper: Wrapper) -> bool:
+    return not wrapper.profile or wrapper.profile.outline != outline_digest(wrapper.nodes)
+
+
+def sealed(wrapper: Wrapper, pages: list[Page], old: Wrapper | None = None) -> Wrapper:
+    """The wrapper with its profile, as it reads back from its file. Rules that are `old`'s edits stay marked so."""
+    # Digests are of the nodes as they are read back, which is how later ones will be taken.
+    wrapper = Wrapper.parse(replace(wrapper, checksum=None).to_patml())
+    profile = profile_of(wrapper, pages)
+    if old:
+        record = wrapper.schema.record
+        kept = [u for u in edited_units(old) if rule_digest(old.nodes, u) == rule_digest(wrapper.nodes, u)]
+        fields = [
+            replace(field, rule="") if unit_of(record, path) in kept else field
+            for path, field in zip(record.leaves(), profile.fields, strict=True)
+        ]
+        # A field that was deleted keeps its line, or the next run would bring it back.
+        gone = [field for field in (old.profile.fields if old.profile else ()) if not profile.field(field.name)]
+        fields += [field for field in gone if tuple(field.name.split(".")) in kept]
+        is_kept = has_edited_outline(old) and outline_digest(old.nodes) == profile.outline
+        profile = replace(profile, fields=tuple(fields), outline="" if is_kept else profile.outline)
+    wrapper = replace(wrapper, profile=profile)
+    is_learned = all(field.rule for field in profile.fields) and profile.outline and not edited_units(wrapper)
+    return Wrapper.parse(replace(wrapper, checksum=checksum_of(wrapper.to_patml()) if is_learned else None).to_patml())
+
+
+def wrapper_to_update(path: StrPath) -> Wrapper | None:
+    """The wrapper at a path, if it holds a person's work. Raises OutputError if the file is something else."""
+    try:
+        refuse_if_edited(path)
+    except OutputError as refusal:
+        try:
+            return Wrapper.load(Path(path))
+        except WrapperError as error:
+            raise OutputError(f"{refusal} Its edits cannot be kept, because: {error}") from None
+    return None
+
+
+def with_edits(new: Wrapper, old: Wrapper, record: Field) -> Wrapper:
+    """The new wrapper, with the old one's rules wherever a person edited them."""
+    edited = edited_units(old)
+    # A field that is a list or a group in one and not in the other can only move whole.
+    edited += [
+        unit
+        for unit in units_of(new.schema.record)
+        if any(unit[: len(e)] == e or e[: len(unit)] == unit for e in edited)
+    ]
+    if has_edited_outline(old):
+        units = units_of(old.schema.record) + units_of(new.schema.record)
+        nodes = grafted(old.nodes, new.nodes, [unit for unit in dict.fromkeys(units) if unit not in edited], record)
+    else:
+        nodes = grafted(new.nodes, old.nodes, list(dict.fromkeys(edited)), record)
+    if nodes is None:
+        raise OutputError(
+            f"{old.name}: was edited by hand, and its edits do not fit the layouts now learned."
+            " Choose another path, or use --force to replace it."
+        )
+    notes = tuple(comment for comment in old.comments if not comment.startswith(HEADING))
+    return replace(new, nodes=nodes, comments=new.comments + notes, closing_comments=old.closing_comments)
