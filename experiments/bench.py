@@ -31,15 +31,14 @@ class SiteScore(NamedTuple):
 Scores = dict[str, SiteScore]
 
 
-def score_suite(scorer: Path, suite: Path, options: list[str]) -> tuple[Scores, tuple[str, str]]:
+def score_folder(scorer: Path, folder: Path, command: list[str], options: list[str]) -> tuple[Scores, tuple[str, str]]:
     """Each site's score, and the scorer's own means of value and record F1."""
-    command = shlex.join([sys.executable, "-m", "induce"])
     done = subprocess.run(
-        [sys.executable, scorer, suite, "--command", command, *options], capture_output=True, text=True
+        [sys.executable, scorer, folder, "--command", shlex.join(command), *options], capture_output=True, text=True
     )
     lines = done.stdout.splitlines()
     if not (lines and (summary := _SUMMARY_LINE.fullmatch(lines[-1]))):
-        raise SystemExit(f"{scorer} did not score {suite}:\n{done.stdout}{done.stderr}")
+        raise SystemExit(f"{scorer} did not score {folder}:\n{done.stdout}{done.stderr}")
     rows = filter(None, map(_SITE_LINE.fullmatch, lines))
     scores = {row[1]: SiteScore(float(row[2]), float(row[3]), float(row[4]), row[5] or "") for row in rows}
     return scores, (summary[1], summary[2])
@@ -96,7 +95,7 @@ def main() -> None:
     for suite in suites:
         print(f"Scoring {suite.name}", file=sys.stderr)
         kept = ["--jobs", options.jobs, "--keep", str(options.runs / f"{name}-wrappers")]
-        scores, means = score_suite(options.scorer, suite, [*kept, *passed_on])
+        scores, means = score_folder(options.scorer, suite, [sys.executable, "-m", "induce"], [*kept, *passed_on])
         rows.append(suite_row(suite.name, means, before, scores))
         now |= scores
     print_table(("suite", "value F1", "record F1", "median seconds"), rows)

@@ -57,15 +57,15 @@ def unseen(name: str, sites: list[LabelledSite], models: Path) -> None:
 
 def fallback(sites: list[LabelledSite], models: Path) -> None:
     """One model learns from each site's wrapper and unlabelled pages. Other pages are then redesigned and scored."""
-    wrappers, teachers, held = [], [], []
+    wrappers, training_sites, held = [], [], []
     for site in sites:
         names = informative_pages(site, 3)
         wrappers.append(learn_site(site, examples_of(site, names, Protocol()), Protocol()).wrapper)
         held.append([name for name in site.truth if name not in names][::3][:PAGES_HELD_BACK])
         pages = [site.page(name) for name in site.truth if name not in held[-1]]
-        teachers.append(TrainingSite.of_wrapper(f"{site.name[:6]}-rules", wrappers[-1], pages))
-    schema = schema_for(teachers)
-    marked = [teacher.marked(schema) for teacher in teachers]
+        training_sites.append(TrainingSite.of_wrapper(f"{site.name[:6]}-rules", wrappers[-1], pages))
+    schema = schema_for(training_sites)
+    marked = [training_site.marked(schema, Quiet()) for training_site in training_sites]
     neural, linear = kept_model(models, marked, schema), LinearTagger(marked, schema)
 
     def score(site: LabelledSite, wrapper: Wrapper, pages: list[Page], model: Classifier | None) -> float:

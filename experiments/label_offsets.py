@@ -14,9 +14,9 @@ import typer
 
 from experiments.common import arguments, print_table
 from induce.evaluation.sites import LabelledSite, find_sites
-from induce.learning.document import Document, squeeze
 from induce.pages.display import display_copy
-from induce.pages.text import visible_text
+from induce.pages.document import Document
+from induce.pages.text import squeeze, visible_text
 from induce.schema import load_schema
 from labeling.config import labelling_config
 from labeling.predictions import region

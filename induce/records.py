@@ -1,12 +1,42 @@
-"""Records are plain data: text, lists and dictionaries."""
+"""Records are plain data: text, lists and dictionaries. A value may also know its place in its page."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Self
 
+from induce.pages import Span
 from induce.schema import FieldPath, dotted
 
 Record = dict[str, Any]
+
+
+class Located(str):
+    """A value with its place in the page's source. One that a model found has the model's confidence."""
+
+    span: Span
+    confidence: float | None
+
+    def __new__(cls, text: str, span: Span, confidence: float | None = None) -> Self:
+        value = super().__new__(cls, text)
+        value.span, value.confidence = span, confidence
+        return value
+
+    def __getnewargs__(self) -> tuple[str, Span, float | None]:  # type: ignore[override]
+        return str(self), self.span, self.confidence
+
+
+def located_leaves(node: Any) -> Iterator[tuple[FieldPath, Located]]:
+    """The values that know their places, in order, each with the path of its field."""
+    return ((path, value) for path, value in leaves(node) if isinstance(value, Located))
+
+
+def with_spans(node: Any, spans: Any) -> Any:
+    """A copy of records with each value located, by a copy that has `[start, end]` in place of each."""
+    if isinstance(node, dict):
+        return {name: with_spans(child, spans[name]) for name, child in node.items()}
+    if isinstance(node, list):
+        return [with_spans(child, span) for child, span in zip(node, spans, strict=True)]
+    return Located(node, tuple(spans))
 
 
 def leaves(node: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, str]]:

@@ -17,6 +17,16 @@ class Reporter:
         """`total` is None while it is unknown."""
 
 
+class ProblemsOnly(Reporter):
+    """Passes problems on, for a step of some larger work that shows its own progress."""
+
+    def __init__(self, outer: Reporter) -> None:
+        self.outer = outer
+
+    def problem(self, message: str) -> None:
+        self.outer.problem(message)
+
+
 class Quiet(Reporter):
     """Keeps problems for its owner to read."""
 

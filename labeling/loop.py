@@ -14,7 +14,8 @@ from induce.pages.sources.directory import Directory
 from induce.patml import Wrapper
 from induce.reporting import Reporter
 from induce.schema import Schema, dotted
-from induce.workflows.from_examples import LearnResult, learn_from_examples, learn_into
+from induce.workflows.drafting import draft_from_examples
+from induce.workflows.learn import LearnResult, finish_into
 from induce.workflows.suggest import Suggestion, choose_pages
 from labeling.config import instructions, labelling_config
 from labeling.export import Task, chosen_annotation, fingerprint, read_tasks, to_example
@@ -40,7 +41,7 @@ class Job:
     force: bool = False
     first_pages: list[str] = field(default_factory=list)
     guessed: Wrapper | None = None
-    """What a model taught, whose predictions stand in until the first page is labelled."""
+    """What a model gave, whose predictions stand in until the first page is labelled."""
 
     @property
     def title(self) -> str:
@@ -54,7 +55,7 @@ class Round:
     """How things stand after the annotations have changed."""
 
     labelled: int
-    taught: LearnResult | None
+    result: LearnResult | None
     queue: list[tuple[Suggestion, str]]
     """The pages that wait, each with its link."""
     is_enough: bool
@@ -74,8 +75,8 @@ class Loop:
         if state == self._state:
             return None
         examples = self._examples(tasks)
-        taught = self._learn(examples)
-        done = self._refill(tasks, examples, taught)
+        result = self._learn(examples)
+        done = self._refill(tasks, examples, result)
         self._state = state
         return done
 
@@ -94,19 +95,16 @@ class Loop:
     def _learn(self, examples: list[Example]) -> LearnResult | None:
         if not any(example.records for example in examples):
             return None
-        taught = None
+        result = None
         try:
             training_set = gather_from(self.job.directory, examples, self.job.schema, self.reporter)
-            taught = learn_into(
-                self.job.output,
-                lambda old: learn_from_examples(training_set, self.reporter, edited=old),
-                self.job.force,
-            )
+            draft = draft_from_examples(training_set, self.reporter)
+            result = finish_into(self.job.output, draft, self.reporter, self.job.force)
         except InduceError as error:
             self.reporter.problem(str(error))
-        return taught
+        return result
 
-    def _refill(self, tasks: list[Task], examples: list[Example], taught: LearnResult | None) -> Round:
+    def _refill(self, tasks: list[Task], examples: list[Example], result: LearnResult | None) -> Round:
         directory = self.job.directory
         known = {task["data"]["name"] for task in tasks}
         waiting = [
@@ -118,18 +116,19 @@ class Loop:
         asked = [suggestion for suggestion in asked if suggestion.page not in known]
         queued = [suggestion.page for suggestion, *_ in waiting] + [suggestion.page for suggestion in asked]
         skipped = known - set(queued) - {example.page for example in examples}
-        best = choose_pages(directory, examples, taught, QUEUE_LENGTH, self.reporter, without=skipped)
-        room = (QUEUE_LENGTH if taught else 1) - len(queued)
+        wrapper, rankings = (result.wrapper, result.rankings) if result else (None, ())
+        best = choose_pages(directory, examples, wrapper, rankings, QUEUE_LENGTH, self.reporter, without=skipped)
+        room = (QUEUE_LENGTH if result else 1) - len(queued)
         for suggestion in asked + [one for one in best if one.page not in queued][: max(0, room)]:
             data = self._task_data(directory.load(suggestion.page), suggestion.reason)
             waiting.append((suggestion, self.project.add_task(data), data["html"]))
-        if wrapper := taught.wrapper if taught else self.job.guessed:
+        if wrapper := wrapper or self.job.guessed:
             for suggestion, task, html in waiting:
                 page = directory.load(suggestion.page)
                 found = wrapper.run(page, spans=True)
                 self.project.predict(task, to_results(found, self.job.schema, prepared_offsets(html, page.source)))
-        is_enough = bool(taught) and len(examples) > 1 and not any(suggestion.is_worthwhile for suggestion in best)
-        return Round(len(examples), taught, [(one, self.project.link(task)) for one, task, _ in waiting], is_enough)
+        is_enough = bool(result) and len(examples) > 1 and not any(suggestion.is_worthwhile for suggestion in best)
+        return Round(len(examples), result, [(one, self.project.link(task)) for one, task, _ in waiting], is_enough)
 
     def _task_data(self, page: Page, reason: str) -> dict[str, str]:
         wants_addresses = any(_ADDRESS_FIELD.search(dotted(path)) for path in self.job.schema.record.leaves())

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from induce.errors import ExampleError
-from induce.learning.document import Document, squeeze
 from induce.pages import Page, Span
-from induce.pages.text import attribute_text, visible_text
+from induce.pages.document import Document, Fragment
+from induce.pages.text import squeeze, visible_text
 from labeling.offsets import Offsets
 
 Result = dict[str, Any]
@@ -32,8 +32,7 @@ class Annotation:
     origin: str
 
     def text(self, region: Region) -> str:
-        read = attribute_text if self.document.in_tag(*region.span) else visible_text
-        return read(self.document.source[slice(*region.span)])
+        return Fragment(self.document, *region.span).text
 
 
 def read_annotation(results: list[Result], page: Page, readings: list[Offsets], origin: str) -> Annotation:
@@ -79,7 +78,7 @@ def _agrees(document: Document, offsets: Offsets, value: Result) -> bool:
     selected = squeeze(_selected(value)).casefold()
     if not selected or not span:
         return not selected
-    if document.in_tag(*span):
+    if Fragment(document, *span).is_in_tag:
         return True
     written = squeeze(visible_text(document.source[slice(*span)]).replace("\\n", "")).casefold()
     letters = iter(written)
@@ -89,7 +88,11 @@ def _agrees(document: Document, offsets: Offsets, value: Result) -> bool:
 def _nearest_occurrence(document: Document, guess: Span | None, value: Result, what: str) -> Span:
     text = _selected(value)
     spellings = re.findall(r"\s*".join(map(re.escape, text.split())), visible_text(document.source), re.IGNORECASE)
-    found = [span for one in dict.fromkeys([text, *spellings]) for span in document.find(one, *document.whole[1:], 500)]
+    found = [
+        place.span
+        for one in dict.fromkeys([text, *spellings])
+        for place in document.find(one, *document.whole.span, 500)
+    ]
     if not found:
         raise ExampleError(f"{what} reads {text!r}, which is not on {document.name}. Label that page again.")
     return min(found, key=lambda span: abs(span[0] - (guess[0] if guess else 0)))

@@ -14,9 +14,9 @@ import pytest
 from conftest import DEMO, TRUTH, needs_program, read_lines, records_of, run
 
 import induce
-from induce.learning.document import Document
 from induce.pages import Page
 from induce.pages.display import pieces, shown_characters
+from induce.pages.document import Document
 from induce.records import leaves
 from induce.schema import dotted
 from labeling.server import Server

@@ -12,8 +12,10 @@ import induce
 from induce.evaluation.held_out import folds, score_found
 from induce.evaluation.sites import LabelledSite
 from induce.models.classifier import fitting
-from induce.models.classifier.reading import Template, read_words
+from induce.models.classifier.reading import read_words
 from induce.models.classifier.tagger import load_model
+from induce.pages.document import Document
+from induce.pages.template import Template
 from induce.records import leaves
 from tests.support.redesigns import Redesign
 
@@ -67,7 +69,7 @@ def test_a_wrapper_with_no_labels(model, tmp_path):
 
 def test_a_long_page_is_read_to_its_end(model):
     loaded = load_model(model)
-    words = read_words(induce.Page("long", "<p>word</p>" * 700), Template())
+    words = read_words(Document(induce.Page("long", "<p>word</p>" * 700)), Template())
     chances, _ = loaded.predict(words)
     assert [round(sum(row), 3) for row in chances] == [1] * 700
 

@@ -47,10 +47,10 @@ def label(
     refuse_to_replace(output, labels, schema, *pages)
     job = Job(Directory(find_pages(pages)), load_schema(schema), output, labels, addresses, force, page or [])
     if model:
-        from induce.workflows.from_model import teacher_for
+        from induce.workflows.from_model import draft_from_model
 
         with Terminal() as terminal:
-            job.guessed = teacher_for(pages, model, schema, terminal)(None).wrapper
+            job.guessed = draft_from_model(pages, model, schema, terminal).wrapper
     home = Path(os.environ.get("INDUCE_HOME") or typer.get_app_dir("induce"))
     # Being killed or losing the terminal must stop the server too.
     for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
@@ -87,9 +87,9 @@ def _follow(loop: "Loop", job: "Job", once: bool, browser: bool) -> None:
 
 
 def _show(latest: "Round", job: "Job") -> None:
-    if latest.taught:
+    if latest.result:
         say(f"\nPages labelled: {latest.labelled}. The wrapper is {job.output}.", "bold")
-        show_fields(latest.taught.fields)
+        show_fields(latest.result.fields)
     if latest.is_enough or not latest.queue:
         say("More labels are unlikely to help. Press Ctrl+C to finish.", "green")
     for suggestion, link in latest.queue[:1]:

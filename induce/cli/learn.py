@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import BadParameter, Option
 
 from induce.cli.options import ForceOption, ModelOption, PagesArgument, SchemaOption, WrapperOutput
-from induce.cli.terminal import Terminal, refuse_to_replace, say, shorten, show_table
+from induce.cli.terminal import Terminal, plain, refuse_to_replace, say, shorten, show_table, write_out
 
 if TYPE_CHECKING:
     from induce.workflows.summary import FieldSummary
@@ -17,30 +17,42 @@ def learn(
     model: ModelOption = None,
     schema: SchemaOption = None,
     force: ForceOption = False,
+    explain: Annotated[
+        list[str] | None, Option(metavar="FIELD", help="Show the best few rules for a field, and why one won.")
+    ] = None,
 ) -> None:
     """Learn a wrapper from a few labelled pages, or from a trained model with no labels.
 
     Example: induce learn pages/ --examples labels.json --schema genealogy -o site.patml
     """
     from induce.examples.training_set import gather
-    from induce.workflows.from_examples import learn_from_examples, learn_into
+    from induce.workflows.drafting import draft_from_examples
+    from induce.workflows.edits import wrapper_to_update
+    from induce.workflows.explaining import explanation, field_to_explain
+    from induce.workflows.from_model import draft_from_model
+    from induce.workflows.learn import finish_into
 
     if (examples is None) == (model is None):
         raise BadParameter("give either --examples FILE or --model DIR.")
+    if explain and model:
+        raise BadParameter("--explain needs --examples, since a model's wrapper is blended from several.")
     refuse_to_replace(output, examples, schema, *pages)
+    if not force:
+        # A file that cannot be updated is refused before the work, and not after it.
+        wrapper_to_update(output)
+    explained = []
     with Terminal() as terminal:
         if examples:
             training_set = gather(pages, examples, schema, terminal)
-            taught = learn_into(
-                output, lambda edited: learn_from_examples(training_set, terminal, edited=edited), force
-            )
+            explained = [field_to_explain(training_set.schema, name) for name in explain or ()]
+            draft = draft_from_examples(training_set, terminal)
         elif model:
-            from induce.workflows.from_model import teacher_for
-
-            taught = learn_into(output, teacher_for(pages, model, schema, terminal), force)
-    show_fields(taught.fields)
-    if taught.kept:
-        say(f"Kept the rules that were edited by hand: {', '.join(taught.kept)}. --force discards them.")
+            draft = draft_from_model(pages, model, schema, terminal)
+        result = finish_into(output, draft, terminal, force)
+    show_fields(result.fields)
+    write_out((plain(f"{line}\n") for path in explained for line in explanation(result.rankings, path)), None)
+    if result.kept:
+        say(f"Kept the rules that were edited by hand: {', '.join(result.kept)}. --force discards them.")
     say(f"Wrote {output}.")
 
 

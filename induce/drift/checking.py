@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import comb
 
-from induce.drift.observing import Observation, doubt, joints_in
+from induce.drift.observing import Observation, doubt
 from induce.errors import PageError, WrapperError
 from induce.files import StrPath
 from induce.pages import Pages, find_pages, read_pages
 from induce.pages.sources.sampling import sample_of
+from induce.pages.template import Template
 from induce.patml import Wrapper
 from induce.patml.profile import FieldProfile, Profile
 from induce.reporting import Reporter
@@ -47,8 +47,9 @@ def check(wrapper: Wrapper | StrPath, pages: Pages, *, reporter: Reporter | None
     if not seen:
         raise PageError("None of the pages could be read, so nothing was checked. Give readable pages.")
     some = seen[:: len(seen) // _PAGES_FOR_MARKS + 1]
-    present = [one.marks | joints_in(one.page.source) for one in some]
-    is_changed = any(4 * sum(mark in own for own in present) < len(some) for mark in profile.marks + profile.joints)
+    template = Template(one.document for one in some)
+    pages_with = template.pages_with_mark | template.pages_with_joint
+    is_changed = any(4 * pages_with[mark] < len(some) for mark in profile.marks + profile.joints)
     level = _SUSPICIOUS if is_changed else _STRICT / len(profile.fields or "1")
     ruled = {".".join(path) for path in wrapper.schema.record.leaves()}
     signs = (_signs(field, profile, seen, level) for field in profile.fields if field.name in ruled)
@@ -57,8 +58,10 @@ def check(wrapper: Wrapper | StrPath, pages: Pages, *, reporter: Reporter | None
 
 def _chance(before: int, of_before: int, now: int, of_now: int) -> float:
     """Fisher's exact test: the chance of so few now, if nothing had changed."""
-    both = before + now
-    return sum(comb(of_now, k) * comb(of_before, both - k) for k in range(now + 1)) / comb(of_before + of_now, both)
+    # SciPy takes a second to import, which a program that only extracts should not pay.
+    from scipy.stats import fisher_exact
+
+    return float(fisher_exact([[now, of_now - now], [before, max(0, of_before - before)]], alternative="less").pvalue)
 
 
 def _signs(field: FieldProfile, profile: Profile, seen: list[Observation], level: float) -> Iterator[Drift]:
@@ -86,8 +89,8 @@ def _signs(field: FieldProfile, profile: Profile, seen: list[Observation], level
     is_moved = len(having) > 2 and len(captions) == 1 and field.after and captions.isdisjoint(field.after)
     if is_moved and any(field.after[0] in one.page.source.lower() for one in having):
         yield drift(f'now follows "{min(captions)}", and followed "{field.after[0]}"', having)
-    rarer = _chance(profile.pages - field.pages, profile.pages, len(lacking), len(seen))
-    if now > 1.3 * then and rarer < level / 10:
+    were_lacking = max(0, profile.pages - field.pages)
+    if now > 1.3 * then and _chance(were_lacking, profile.pages, len(lacking), len(seen)) < level / 10:
         yield drift(counts, having)
     if field.pages and having:
         before, after = field.values / field.pages, sum(len(one.values[field.name]) for one in having) / len(having)

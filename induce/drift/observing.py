@@ -1,6 +1,5 @@
 """What can be seen of a wrapper's work on a page without knowing the truth, and the profile that sums it up."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,38 +7,28 @@ from functools import cached_property
 from typing import NamedTuple
 
 from induce.pages import Page
-from induce.pages.text import visible_text
-from induce.patml import Extraction, Wrapper
+from induce.pages.captions import NEAR, words_before
+from induce.pages.document import Document
+from induce.pages.marks import joints_in, marks_in
+from induce.pages.template import Template
+from induce.patml import Extraction, Wrapper, located_records
 from induce.patml.editing.grafting import outline_digest, rule_digest, unit_of
 from induce.patml.profile import FieldProfile, Profile
-from induce.records import leaves
+from induce.records import Located, located_leaves
 from induce.schema import dotted
 
 MARKS_KEPT = 24
-_MARK = re.compile(r"""<(\w+)(?:[^<>]{0,200}?\sclass=(["']?[a-z_-]+))?|>\s*([^\W\d][^<>|\d]{2,24}+)(?=<)""", re.I)
-_CAPTION = re.compile(r"(?:^|>)([^<>]*[^\W\d_]{3}[^<>]*)")
-_JOINT = re.compile(r"<(/?\w+)[^<>]{0,300}>(?=(\s*)(?:<(/?\w+))?)|(?<=[^>\s])<(/\w+)")
-_NEAR = 400
 _VALUES_SEEN = 30
 
 
 class Value(NamedTuple):
-    text: str
-    start: int
+    text: Located
     caption: str
     """The last words before it."""
 
-
-def marks_in(source: str) -> set[str]:
-    """Tags with their first class, and short texts."""
-    found = _MARK.findall(source)
-    return {" ".join(text.lower().split()) or f"{tag}.{name}".lower().replace('"', "'") for tag, name, text in found}
-
-
-def joints_in(source: str) -> set[str]:
-    """Each tag with the tag or text after it, joined by "_" if white space parts them and by "+" if not."""
-    found = _JOINT.findall(source)
-    return {f"{tag or 'text'}{'_' if gap else '+'}{after or end or 'text'}".lower() for tag, gap, after, end in found}
+    @property
+    def start(self) -> int:
+        return self.text.span[0]
 
 
 def kind_of(text: str) -> str:
@@ -57,21 +46,16 @@ class Observation:
         return cls(page, wrapper.run(page, spans=True))
 
     @cached_property
-    def marks(self) -> set[str]:
-        return marks_in(self.page.source)
+    def document(self) -> Document:
+        return Document(self.page)
 
     @cached_property
     def values(self) -> dict[str, list[Value]]:
         found: dict[str, list[Value]] = {}
-        starts = [int(edge) for _, edge in leaves(self.extraction.spans)][::2]
-        for (path, text), start in zip(leaves(self.extraction.records), starts, strict=True):
+        for path, value in located_leaves(located_records(self.extraction)):
             own = found.setdefault(dotted(path), [])
-            own.append(Value(text, start, self._caption(start) if len(own) < _VALUES_SEEN else ""))
+            own.append(Value(value, words_before(self.page.source, value.span[0]) if len(own) < _VALUES_SEEN else ""))
         return found
-
-    def _caption(self, start: int) -> str:
-        texts = (visible_text(text) for text in _CAPTION.findall(self.page.source[max(0, start - _NEAR) : start])[::-1])
-        return next((text for text in texts if re.search(r"[^\W\d_]{3}", text)), "").lower().replace("|", "")[-30:]
 
 
 def profile_of(wrapper: Wrapper, pages: list[Page]) -> Profile:
@@ -87,20 +71,25 @@ def profile_of(wrapper: Wrapper, pages: list[Page]) -> Profile:
         longest = max((len(value.text) for value in values), default=0)
         rule = rule_digest(wrapper.nodes, unit_of(record, path))
         fields.append(FieldProfile(dotted(path), len(lists), len(values), longest, (*kinds,), (*after,), rule))
-    marks, joints = (_steady([one for one in seen if one.values], signs) for signs in (marks_in, joints_in))
+    filled = [one for one in seen if one.values]
+    template = Template(one.document for one in filled)
+    marks = _steady(filled, template.pages_with_mark, lambda source, start, end: marks_in(source[start:end]))
+    # The joint before a value shows only with the value's first character.
+    joints = _steady(filled, template.pages_with_joint, lambda source, start, end: joints_in(source[start : end + 1]))
     return Profile(len(pages), tuple(fields), marks, outline_digest(wrapper.nodes), joints)
 
 
-def _steady(seen: list[Observation], signs: Callable[[str], set[str]]) -> tuple[str, ...]:
-    pages_with = Counter(mark for one in seen for mark in signs(one.page.source))
+def _steady(
+    seen: list[Observation], pages_with: Counter[str], signs_between: Callable[[str, int, int], set[str]]
+) -> tuple[str, ...]:
+    """The signs that nearly every page has, and that most often stand just before a value."""
     near: Counter[str] = Counter()
     for one in seen[:10]:
-        for values in one.values.values():
-            start = values[0].start
-            source = one.page.source
-            own = signs(source[source.find("<", max(0, start - _NEAR)) : start + (signs is joints_in)])
-            near.update(mark for mark in own if pages_with[mark] >= 0.95 * len(seen))
-    return tuple(sorted(sorted(near, key=lambda mark: (-near[mark], mark))[:MARKS_KEPT]))
+        source = one.page.source
+        for first, *_ in one.values.values():
+            signs = signs_between(source, source.find("<", max(0, first.start - NEAR)), first.start)
+            near.update(sign for sign in signs if pages_with[sign] >= 0.95 * len(seen))
+    return tuple(sorted(sorted(near, key=lambda sign: (-near[sign], sign))[:MARKS_KEPT]))
 
 
 def doubt(value: Value, field: FieldProfile, profile: Profile) -> str | None:

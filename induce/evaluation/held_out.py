@@ -19,7 +19,7 @@ from induce.patml import Record
 from induce.records import leaves, select
 from induce.reporting import Quiet, Reporter
 from induce.schema import Schema
-from induce.workflows.from_model import learn_from_model
+from induce.workflows.from_model import draft_from_classifier
 from induce.workflows.train import Recipe, fit_and_save
 from induce.workflows.training_sites import TrainingSite, schema_for
 
@@ -44,7 +44,7 @@ def folds(sites: list[LabelledSite], seeds: int | None = None, seed: int = 0) ->
         yield Fold(trained, [site for site in sites if site.family == family])
 
 
-def teacher_of(site: LabelledSite) -> TrainingSite:
+def training_site_of(site: LabelledSite) -> TrainingSite:
     examples = (Example(name, site.records(name), origin=one.origin) for name, one in site.truth.items())
     return TrainingSite(site.name, [(site.page(example.page), example) for example in examples])
 
@@ -61,27 +61,28 @@ def neural(recipe: Recipe, reporter: Reporter) -> Trainer:
 def held_out_scores(splits: list[Fold], trainer: Trainer, reporter: Reporter) -> Iterator[tuple[Score, Score]]:
     """For each tested site, the score of the classifier and of the wrapper that it teaches."""
     sites = {site.folder: site for fold in splits for site in fold.trained}
-    teacher = cache(lambda folder: teacher_of(sites[folder]))
-    marked = cache(lambda folder, schema: teacher(folder).marked(schema))
+    training_site = cache(lambda folder: training_site_of(sites[folder]))
+    marked = cache(lambda folder, schema: training_site(folder).marked(schema, reporter))
     for done, fold in enumerate(splits):
         reporter.progress("Splits", done, len(splits))
-        schema = schema_for([teacher(site.folder) for site in fold.trained])
+        schema = schema_for([training_site(site.folder) for site in fold.trained])
         started = time.perf_counter()
         model = trainer([marked(site.folder, schema) for site in fold.trained], schema)
         seconds = time.perf_counter() - started
         for site in fold.tested:
-            yield score_model(model, site, seconds)
+            yield score_model(model, site, reporter, seconds)
 
 
-def score_model(model: Classifier, site: LabelledSite, seconds: float = 0.0) -> tuple[Score, Score]:
+def score_model(model: Classifier, site: LabelledSite, reporter: Reporter, seconds: float = 0.0) -> tuple[Score, Score]:
     sampled = {source.name for source in site.directory.sample(PAGES_TAGGED)}
     pages = [site.page(name) for name in site.truth if name in sampled]
     tagged = {one.page: one.records for one in extract_with_model(None, model, pages, False)}
     started = time.perf_counter()
     try:
-        wrapper = learn_from_model(site.directory, model, Quiet()).wrapper
+        wrapper = draft_from_classifier(site.directory, model, Quiet()).wrapper
         ruled = {name: wrapper.run(site.page(name)).records for name in site.truth}
-    except ExampleError:
+    except ExampleError as error:
+        reporter.problem(f"{site.name}: {error}")
         ruled = {name: [] for name in site.truth}
     learning = time.perf_counter() - started
     return score_found(site, tagged, f"{site.name}, model", seconds), score_found(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from statistics import mean
 from typing import Any, NamedTuple
 
-from induce.learning.document import squeeze
+from induce.pages.text import squeeze
 from induce.patml import Record
 from induce.records import by_field
 

@@ -12,9 +12,9 @@ from induce.errors import ExampleError
 from induce.examples.reading import Example, read_examples
 from induce.examples.validating import labelled_page
 from induce.files import StrPath, read_text
-from induce.learning.document import squeeze
 from induce.pages import Page, find_pages
 from induce.pages.sources.directory import Directory
+from induce.pages.text import squeeze
 from induce.patml import Record
 from induce.records import leaves
 

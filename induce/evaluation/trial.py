@@ -8,16 +8,17 @@ from dataclasses import dataclass
 from induce.errors import ExampleError
 from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite, find_sites
-from induce.examples.conforming import infer_schema
+from induce.examples.inferring import infer_schema
 from induce.examples.picking import most_informative
 from induce.examples.reading import Example
 from induce.examples.training_set import gather_from
 from induce.files import StrPath
-from induce.learning.study import Settings
+from induce.learning.context import Settings
 from induce.patml import Record, Wrapper
 from induce.records import by_field
 from induce.reporting import Quiet, Reporter
-from induce.workflows.from_examples import LearnResult, learn_from_examples
+from induce.workflows.drafting import draft_from_examples
+from induce.workflows.learn import LearnResult, finished
 from induce.workflows.suggest import choose_pages
 
 ROWS_WHEN_PARTIAL = 3
@@ -80,8 +81,9 @@ def _guided_pages(site: LabelledSite, protocol: Protocol) -> list[str]:
     unknown = site.directory.sources.keys() - site.truth.keys()
     for _ in range(protocol.examples):
         examples = examples_of(site, names, protocol)
-        taught = learn_site(site, examples, protocol) if any(example.records for example in examples) else None
-        names += [one.page for one in choose_pages(site.directory, examples, taught, 1, Quiet(), unknown)]
+        result = learn_site(site, examples, protocol) if any(example.records for example in examples) else None
+        wrapper, rankings = (result.wrapper, result.rankings) if result else (None, ())
+        names += [one.page for one in choose_pages(site.directory, examples, wrapper, rankings, 1, Quiet(), unknown)]
     return names
 
 
@@ -98,7 +100,7 @@ def learn_site(site: LabelledSite, examples: list[Example], protocol: Protocol) 
     if not any(example.records for example in examples):
         raise ExampleError(f"{site.folder}: the pages chosen hold no record. Label more of them.")
     training_set = gather_from(site.directory, examples, infer_schema(examples), Quiet())
-    return learn_from_examples(training_set, Quiet(), protocol.settings)
+    return finished(draft_from_examples(training_set, Quiet(), protocol.settings))
 
 
 def score_wrapper(wrapper: Wrapper, site: LabelledSite, names: Iterable[str]) -> Score:

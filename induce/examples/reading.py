@@ -8,11 +8,10 @@ from typing import Any
 
 from induce.errors import ExampleError
 from induce.files import StrPath, read_text
-from induce.learning.cases import Label
 from induce.pages import Page
 from induce.pages.sources.directory import Directory
 from induce.patml import Record
-from induce.records import leaves, map_values
+from induce.records import Located, leaves, map_values
 from induce.schema import Schema, plain_name
 from induce.schema.model import MAX_DEPTH
 
@@ -37,7 +36,7 @@ class Example:
         line: dict[str, Any] = {"page": self.page, "records": self.records}
         if self.partial:
             line["partial"] = True
-        if any(isinstance(value, Label) for _, value in leaves(self.records)):
+        if any(isinstance(value, Located) for _, value in leaves(self.records)):
             line["spans"] = map_values(self.records, lambda value: getattr(value, "span", None))
         if self.stamp:
             line["annotated"] = self.stamp
@@ -45,12 +44,6 @@ class Example:
 
 
 Examples = StrPath | Iterable[Example | dict[str, Any]]
-
-
-def located(text: str, span: tuple[int, int]) -> Label:
-    label = Label(text)
-    label.span = span
-    return label
 
 
 def read_examples(examples: Examples, directory: Directory, schema: Schema | None = None) -> list[Example]:
@@ -65,7 +58,7 @@ def read_examples(examples: Examples, directory: Directory, schema: Schema | Non
     if objects and all(isinstance(entry, dict) and "records" not in entry for entry in objects):
         for plug_in in entry_points(group="induce.example_formats"):
             if (found := plug_in.load()(objects, str(examples), directory, schema)) is not None:
-                return list(found)
+                return read_examples(found, directory, schema)
     return [_example(entry, origin) for origin, entry in entries]
 
 
@@ -117,9 +110,9 @@ def _values(node: Any, spans: Any, origin: str, depth: int) -> Any:
     if isinstance(node, list):
         spans = spans if isinstance(spans, list) and len(spans) == len(node) else [None] * len(node)
         return list(filter(None, (_values(*pair, origin, depth + 1) for pair in zip(node, spans, strict=True))))
-    if node is None or isinstance(node, Label):
+    if node is None or isinstance(node, Located):
         return node
     text = " ".join((json.dumps(node) if isinstance(node, bool) else str(node)).split())
     if isinstance(spans, list) and len(spans) == 2 and all(str(edge).isdecimal() for edge in spans):
-        return located(text, (int(spans[0]), int(spans[1])))
+        return Located(text, (int(spans[0]), int(spans[1])))
     return text

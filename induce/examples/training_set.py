@@ -4,7 +4,8 @@ import os
 from dataclasses import dataclass, replace
 
 from induce.errors import ExampleError
-from induce.examples.conforming import conform, infer_schema
+from induce.examples.conforming import conform
+from induce.examples.inferring import infer_schema
 from induce.examples.reading import Example, Examples, read_examples
 from induce.examples.validating import check_labels, pair_with_pages
 from induce.files import StrPath
@@ -15,6 +16,8 @@ from induce.schema import Schema, load_schema
 
 # More pages than this add time and no accuracy, so a folder of any size costs the same.
 PAGES_SAMPLED = 37
+# The same holds for more markup than this, which only very long lists reach, and each tag costs memory.
+TAGS_SAMPLED = 500_000
 
 
 @dataclass
@@ -44,5 +47,11 @@ def gather_from(directory: Directory, examples: list[Example], schema: Schema, r
     ]
     sources = {page.source.replace("\r\n", "\n") for page, _ in labelled}
     sample = read_pages(directory.sample(PAGES_SAMPLED, (page.name for page, _ in labelled)), reporter.problem)
-    others = [page for page in sample if page.source.replace("\r\n", "\n") not in sources]
+    others: list[Page] = []
+    tags = 0
+    for page in sample:
+        if page.source.replace("\r\n", "\n") not in sources:
+            others.append(page)
+            if (tags := tags + page.source.count("<")) > TAGS_SAMPLED:
+                break
     return TrainingSet([(page, replace(example, content=None)) for page, example in labelled], others, schema)

@@ -4,19 +4,20 @@ import difflib
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from induce.errors import ExampleError, PageError
-from induce.examples.reading import Example, located
-from induce.learning.cases import Label
-from induce.learning.document import Document, squeeze
-from induce.learning.placing import occurrences
+from induce.examples.reading import Example
 from induce.pages import Page
+from induce.pages.document import Document, Fragment
 from induce.pages.sources.directory import Directory
-from induce.pages.text import attribute_text, visible_text
+from induce.pages.text import squeeze, visible_text
+from induce.records import Located
 from induce.schema import FieldPath, dotted
 
 _TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
+_NEARBY = 5000
 
 
 def pair_with_pages(examples: list[Example], directory: Directory) -> list[tuple[Page, Example]]:
@@ -44,18 +45,18 @@ def check_labels(page: Page, example: Example, missing: Callable[[str], None] | 
 
     A value that is not on the page is an error, unless there is a `missing` to tell, and then it is left out.
     """
-    document = Document(page)
+    finder = _Finder(Document(page))
 
     def checked(node: Any, path: FieldPath) -> Any:
         if isinstance(node, dict):
             return {name: found for name, child in node.items() if (found := checked(child, (*path, name)))}
         if isinstance(node, list):
             return [found for child in node if (found := checked(child, path))]
-        if (found := _on_page(document, node)) is not None:
+        if (found := finder.spelling(node)) is not None:
             return found
         if missing:
             return missing(dotted(path))
-        nearest = _nearest(document, node)
+        nearest = _nearest(finder.text, node)
         raise ExampleError(
             f"{example.origin}: '{dotted(path)}' is labelled {node!r}, which is not on {page.name}."
             + (f" The nearest text is {nearest!r}." if nearest else "")
@@ -65,26 +66,47 @@ def check_labels(page: Page, example: Example, missing: Callable[[str], None] | 
     return replace(example, records=checked(example.records, ()))
 
 
-def _on_page(document: Document, value: str) -> str | None:
-    if isinstance(value, Label):
-        read = attribute_text if document.in_tag(*value.span) else visible_text
-        if squeeze(read(document.source[slice(*value.span)])) == squeeze(value):
-            return located(value, value.span)
-        # The page has changed since it was labelled, so only the text still counts.
-        value = str(value)
-    if occurrences(document.whole, value, 1):
-        return value
-    letters = value.translate(_TYPOGRAPHY).replace(" ", "")
-    text = visible_text(document.source)
-    loose = re.search(r"\s?".join(map(re.escape, letters)), text.translate(_TYPOGRAPHY), re.IGNORECASE)
-    if loose:
-        return text[loose.start() : loose.end()]
-    decoded = visible_text(value)
-    return decoded if decoded and occurrences(document.whole, decoded, 1) else None
+class _Finder:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._last_found = 0
+        self._spellings: dict[str, str | None] = {}
+
+    @cached_property
+    def text(self) -> str:
+        return visible_text(self.document.source)
+
+    def spelling(self, value: str) -> str | None:
+        """A value as the page spells it, or None if the page lacks it."""
+        if isinstance(value, Located) and squeeze(Fragment(self.document, *value.span).text) == squeeze(value):
+            return value
+        # If a marked value is not at its place, the page has changed since, and only the text still counts.
+        if (text := str(value)) not in self._spellings:
+            self._spellings[text] = text if self._has(text) else self._respelled(text)
+        return self._spellings[text]
+
+    def _has(self, value: str) -> bool:
+        # Labels mostly come in the page's order. Searching a long list from its top for each would take quadratic time.
+        start = max(0, self._last_found - _NEARBY)
+        found = self.document.find(value, start, start + 2 * _NEARBY, 1)
+        if not found and self.document.find_attribute(value, 0, len(self.document.source)):
+            return True
+        found = found or self.document.find(value, start, len(self.document.source), 1)
+        found = found or self.document.find(value, 0, len(self.document.source), 1)
+        self._last_found = max(self._last_found, found[0].start) if found and found[0].start >= start else 0
+        return bool(found)
+
+    def _respelled(self, value: str) -> str | None:
+        letters = value.translate(_TYPOGRAPHY).replace(" ", "")
+        loose = re.search(r"\s?".join(map(re.escape, letters)), self.text.translate(_TYPOGRAPHY), re.IGNORECASE)
+        if loose:
+            return self.text[loose.start() : loose.end()]
+        decoded = visible_text(value)
+        return decoded if decoded and self._has(decoded) else None
 
 
-def _nearest(document: Document, value: str) -> str:
-    words = visible_text(document.source).split()[:50_000]
+def _nearest(text: str, value: str) -> str:
+    words = text.split()[:50_000]
     size = len(value.split())
     phrases = {" ".join(words[at : at + n]) for n in {size, size + 1, max(1, size - 1)} for at in range(len(words))}
     return next(iter(difflib.get_close_matches(value[:200], sorted(phrases), 1, 0.3)), "")

@@ -2,16 +2,20 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from induce.drift.observing import marks_in, marks_lost
+from induce.drift.observing import marks_lost
 from induce.errors import WrapperError
 from induce.files import StrPath
 from induce.pages import Page
-from induce.patml import Wrapper
+from induce.pages.marks import marks_in
+from induce.patml import Extraction, Wrapper
+from induce.patml.profile import Profile
 from induce.records import by_field
 from induce.schema import Field
 
 _FITS = 0.5
+_WITHOUT_A_PROFILE = 0.75
 
 
 def load_wrappers(path: StrPath) -> list[Wrapper]:
@@ -23,19 +27,24 @@ def load_wrappers(path: StrPath) -> list[Wrapper]:
     return list(map(Wrapper.load, paths))
 
 
-def best_fit(wrappers: list[Wrapper], page: Page) -> tuple[Wrapper | None, float]:
-    """Of the wrappers that find records, the one whose template the page has most of, and that share."""
-    found = [(wrapper, len(by_field(wrapper.run(page).records))) for wrapper in wrappers]
-    marks = marks_in(page.source) if any(count for _, count in found) else set()
+class Fitting(NamedTuple):
+    wrapper: Wrapper
+    extraction: Extraction
+    share: float
+    """How much of the wrapper's template the page has."""
 
-    def fit(wrapper: Wrapper) -> float:
-        return 1 - marks_lost(marks, wrapper.profile) if wrapper.profile and wrapper.profile.marks else 0.75
 
-    fitting = [
-        (fit(wrapper), count, at) for at, (wrapper, count) in enumerate(found) if count and fit(wrapper) >= _FITS
-    ]
-    share, _, at = max(fitting, key=lambda entry: entry[:2], default=(0.0, 0, -1))
-    return wrappers[at] if fitting else None, share
+def best_fit(wrappers: list[Wrapper], page: Page) -> Fitting | None:
+    """Of the wrappers that find records, the one whose template the page has most of."""
+    found = [(wrapper, extraction) for wrapper in wrappers if (extraction := wrapper.run(page)).records]
+    marks = marks_in(page.source) if found else set()
+
+    def share(profile: Profile | None) -> float:
+        return 1 - marks_lost(marks, profile) if profile and profile.marks else _WITHOUT_A_PROFILE
+
+    fittings = [Fitting(wrapper, extraction, share(wrapper.profile)) for wrapper, extraction in found]
+    best = max(fittings, key=lambda one: (one.share, len(by_field(one.extraction.records))), default=None)
+    return best if best and best.share >= _FITS else None
 
 
 def united(fields: list[Field]) -> Field:

@@ -11,8 +11,8 @@ from induce.extraction.choosing import best_fit, load_wrappers, united
 from induce.files import StrPath
 from induce.pages import Page, Pages, PageSource, find_pages, read_pages
 from induce.pages.links import link_at
-from induce.patml import Extraction, Wrapper
-from induce.records import leaves, map_values
+from induce.patml import Extraction, Wrapper, located_records
+from induce.records import map_values
 from induce.schema import Field
 
 
@@ -26,10 +26,13 @@ class Reader:
     with_model: Callable[[Wrapper | None, Page, bool], Extraction] | None = None
 
     def read(self, page: Page) -> Extraction:
-        wrapper = best_fit(self.wrappers, page)[0] if self.chooses else next(iter(self.wrappers), None)
+        fitting = best_fit(self.wrappers, page) if self.chooses else None
+        wrapper = fitting.wrapper if fitting else None if self.chooses else next(iter(self.wrappers), None)
         spans = self.spans or self.links
         if self.with_model:
             extraction = self.with_model(wrapper, page, spans)
+        elif fitting and not spans:
+            extraction = fitting.extraction
         elif wrapper:
             extraction = wrapper.program.run(page, spans)
         else:
@@ -37,8 +40,7 @@ class Reader:
         if self.chooses and wrapper:
             extraction.engine = Path(wrapper.name).name
         if self.links:
-            edges = (int(edge) for _, edge in leaves(extraction.spans))
-            extraction.links = map_values(extraction.records, lambda _: link_at(page, (next(edges), next(edges))))
+            extraction.links = map_values(located_records(extraction), lambda value: link_at(page, value.span))
         return extraction
 
 

@@ -1,1 +1,1 @@
-"""From labelled examples to rules. docs/learning.md explains the method."""
+"""From examples to a tree of rules. docs/architecture.md follows a label through it."""

@@ -2,86 +2,108 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import islice
 
-from induce.examples.reading import Example
-from induce.learning import kinds
-from induce.learning.cases import Lesson
-from induce.learning.document import Document
-from induce.learning.lists import ListCase, learn_splits
-from induce.learning.placing import group_case, occurrences
-from induce.learning.rules import Emit, Narrow, Rule
-from induce.learning.siblings import share_cleaning
-from induce.learning.site import Site
-from induce.learning.steps import Parts
-from induce.learning.structure import Level
-from induce.learning.study import Settings, Study
-from induce.pages import Page
+from induce.examples.hints import hints_by_name
+from induce.examples.locating import group_extents, occurrences
+from induce.examples.training_set import TrainingSet
+from induce.learning.context import Context, Settings
+from induce.learning.fit.excerpts import ListTarget
+from induce.learning.fit.items import Item
+from induce.learning.fit.lists import fit_splits
+from induce.learning.fit.siblings import share_cleaning
+from induce.learning.levels import Level
+from induce.learning.ordering import arranged, in_page_order, in_schema_order
+from induce.learning.propose.gates import gate
+from induce.learning.rankings import Ranking
+from induce.learning.rules import Emit, Learned, Narrow, Rule, walk
+from induce.learning.score.splits import ITEMS_JUDGED
+from induce.learning.targets import LabelledFragment
+from induce.pages.document import Document, Fragment
+from induce.pages.kinds import of_the_kind
+from induce.pages.template import Template
 from induce.records import leaves
-from induce.schema import Field, Schema
+from induce.schema import Field
+
+# A record that spans more source than this fills its page.
+_COMPACT = 1500
+_LIKELY_ITEM = 0.8
 
 
-@dataclass
+@dataclass(frozen=True)
 class Rules:
     tree: tuple[Rule, ...]
-    site: Site
-    disputes: dict[str, dict[str, float]]
+    """Empty if no rule fits."""
+    rankings: tuple[Ranking, ...]
+    context: Context
+
+    @property
+    def overruns(self) -> dict[str, list[str]]:
+        """The chosen expressions that could not be tried on some pages, since they ran too long there."""
+        steps = (rule.step for rule in walk(self.tree) if isinstance(rule, Narrow))
+        matchers = (self.context.reader.matcher(step.expression) for step in steps)
+        return {matcher.expression: sorted(matcher.overruns) for matcher in matchers if matcher.overruns}
 
 
-def learn_rules(
-    examples: list[tuple[Page, Example]],
-    others: list[Page],
-    schema: Schema,
-    settings: Settings | None = None,
-    advance: Callable[[str], object] = str,
-) -> Rules:
-    """Learn from pages with their checked examples. `advance` is told of each field as work on it starts."""
-    labelled = [(Document(page), example) for page, example in examples]
-    filled = [document for document, example in labelled if example.records]
-    settings = settings or Settings()
-    candidates = [Document(page) for page in others if settings.uses_unlabelled]
-    unlabelled = kinds.of_the_kind(filled, candidates)
+def learn_rules(training_set: TrainingSet, settings: Settings, advance: Callable[[str], object]) -> Rules:
+    """`advance` is told of each field as work on it starts."""
+    schema = training_set.schema
+    examples = [(Document(page), example) for page, example in training_set.labelled]
+    labelled_records = [(document, one) for document, example in examples for one in example.records]
+    record = replace(in_page_order(schema.record, labelled_records), repeats=True)
+    pages = [
+        LabelledFragment(document.whole, {record.name: arranged(example.records, record)}, example.partial)
+        for document, example in examples
+    ]
+    filled = [document for document, example in examples if example.records]
+    others = [Document(page) for page in training_set.others]
+    unlabelled = of_the_kind(filled, others)
     values: dict[str, list[str]] = {}
-    for path, value in leaves([example.records for _, example in labelled]):
+    for path, value in leaves([page.fields for page in pages]):
         values.setdefault(path[-1], []).append(value)
-    site = Site(filled + unlabelled, (value for some in values.values() for value in some))
-    study = Study(site, settings, values, filled, schema.name is None, advance)
-    parts = tuple(document.whole for document in unlabelled)
-    record = replace(schema.record, repeats=True)
-    lists = [Lesson(document.whole, {record.name: one.records}, one.partial) for document, one in labelled]
-    tree: tuple[Rule, ...] = ()
-    if _has_many_records(study, record, lists, parts):
-        tree = Level(study, lists, parts, ()).records(record).rules
-    if not tree:
-        pages = [Lesson(d.whole, one.records[0] if one.records else {}, one.partial) for d, one in labelled]
-        inside = Level(study, [page for page in pages if page.fields], parts, ((),)).fields(record.children).rules
-        if not inside:
-            return Rules((), site, {})
-        tree = (Emit(record.name, inside),)
-    tree = share_cleaning(study, tree)
-    first = next(example for _, example in labelled if example.records)
-    places = [span for _, value in list(leaves(first.records))[:3] for span in occurrences(filled[0].whole, value)[:3]]
-    strangers = [d for d in candidates if d not in unlabelled] + [d for d, one in labelled if not one.records]
-    gate = kinds.gate(site, filled[0], places, strangers)
-    return Rules((Narrow(gate, tree),) if gate else tree, site, study.disputes)
+    template = Template(filled + unlabelled, (value for some in values.values() for value in some))
+    context = Context(template, filled, values, hints_by_name(schema, values), settings, schema.name is None, advance)
+
+    learned = _records(Level.of(context, pages, (document.whole for document in unlabelled), paths=()), record)
+    tree = in_schema_order(share_cleaning(context, learned.rules), Field("", (schema.record,)))
+    strangers = [one for one in others if one not in unlabelled] + [one for one, _ in examples if one not in filled]
+    if tree and (step := gate(context, filled[0], _first_places(pages), strangers)):
+        tree = (Narrow(step, tree),)
+    return Rules(tree, learned.rankings, context)
 
 
-def _has_many_records(study: Study, record: Field, lessons: list[Lesson], parts: Parts) -> bool:
+def _records(site: Level, record: Field) -> Learned:
+    """Rules for a list of records on each page, or else for one."""
+    if _has_many_records(site, record.name) and (learned := site.records(record)).rules:
+        return learned
+    labelled = [page._replace(fields=own[0]) for page in site.labelled if (own := page.fields[record.name])]
+    learned = replace(site, labelled=labelled, paths=((),)).fields(record.children)
+    return replace(learned, rules=(Emit(record.name, learned.rules),) if learned.rules else ())
+
+
+def _has_many_records(site: Level, name: str) -> bool:
     """Whether pages list records. Examples of one record each may come from short lists, as other pages then show."""
-    lists = [lesson.fields[record.name] for lesson in lessons]
-    if any(len(records) > 1 for records in lists):
+    if any(len(page.fields[name]) > 1 for page in site.labelled):
         return True
-    cases = [ListCase(lesson.part, records, lesson.partial) for lesson, records in zip(lessons, lists, strict=True)]
-    if not any(case.partial for case in cases) and not _is_compact(cases):
+    targets = [ListTarget(page.fragment, list(map(Item, page.fields[name])), page.partial) for page in site.labelled]
+    open_ended = [target.fragment for target in targets if target.partial]
+    if not open_ended and not all(_is_compact(one.fragment, one.items[0]) for one in targets if one.items):
         return False
-    for split in learn_splits(study, cases, parts)[:1]:
-        profile = split.profile(study)
-        everywhere = [*parts, *(case.part for case in cases if case.partial)]
-        counts = [sum(profile.probability(piece) > 0.8 for piece in split.pieces(study, p)) for p in everywhere]
-        return not split.missed and not split.extra and sum(count > 1 for count in counts) * 4 >= max(1, len(counts))
+    for split in fit_splits(site.context, targets, site.unlabelled)[:1]:
+        probability = split.profile(site.context).probability
+        found = [split.items(site.context.reader, page, ITEMS_JUDGED) for page in (*site.unlabelled, *open_ended)]
+        lists = sum(sum(probability(item) > _LIKELY_ITEM for item in items) > 1 for items in found)
+        return not split.missed and not split.extra and 4 * lists >= max(1, len(found))
     return False
 
 
-def _is_compact(cases: list[ListCase]) -> bool:
-    """Whether each record takes up so little of its page that others could stand beside it."""
-    groups = [group_case(case.part, case.items[0]) for case in cases if case.items]
-    return all(group and group.places and min(end - start for start, end in group.places) < 1500 for group in groups)
+def _is_compact(page: Fragment, record: Item) -> bool:
+    """Whether a record takes up so little of its page that others could stand beside it."""
+    extents, _ = group_extents(page, record.fields)
+    return any(extent.size < _COMPACT for extent in extents)
+
+
+def _first_places(pages: list[LabelledFragment]) -> list[Fragment]:
+    """Where the first few values of the first labelled record may stand."""
+    page = next(page for page in pages if any(leaves(page.fields)))
+    return [place for _, value in islice(leaves(page.fields), 3) for place in occurrences(page.fragment, value)[:3]]

@@ -2,30 +2,60 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Hashable
+from enum import Enum, auto
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from induce.learning.document import Document, Token
-from induce.learning.placing import occurrences
-from induce.learning.site import Site, caption_key
-from induce.learning.traits import Traits
-from induce.patml import Record
-from induce.records import leaves
+from induce.examples.hints import built_in_cores, shows
+from induce.examples.locating import occurrences
+from induce.learning.matching import Reader
+from induce.learning.score.traits import Describer
+from induce.pages.captions import caption_key
+from induce.pages.document import Document
+from induce.pages.template import Template
+from induce.pages.text import Token
+from induce.records import Record, leaves
 from induce.schema import BUILT_IN, FieldPath, load_schema
 
-# The small words that lead up to a date in a sentence, as in "was buried on 4 May 1821".
-_CLAUSE = re.compile(r"(?<!\w)([^\W\d_]{4,})(?: [^\W\d_]{1,4}){0,2}:? (?:\w+,? ){0,2}\d{4}\b")
+# The small words that lead up to a value in a sentence, as in "was buried on 4 May" before "1821".
+_CLAUSE = r"(?<!\w)([^\W\d_]{4,})(?: [^\W\d_]{1,4}){0,2}:? (?:\w+,? ){0,2}"
+_VALUES_PLACED = 60
 
 
-class Lesson(NamedTuple):
-    """Something that a page can teach. `kind` is a key of WORTH."""
+class Kind(Enum):
+    KEYWORD = auto()
+    """A caption that an ontology knows as the name of a field which has no label yet."""
+    CAPTION = auto()
+    CLAUSE = auto()
+    REPEATED = auto()
+    """A caption that stands more than once."""
+    VALUE = auto()
+    """A form of value after a caption."""
+    CELL = auto()
+    """A kind of element soon after a caption."""
+    BUILD = auto()
+    LIST = auto()
 
-    kind: str
+
+class Sight(NamedTuple):
+    """Something that a page shows, under a caption."""
+
+    kind: Kind
     caption: str
-    detail: object = None
+    detail: Hashable = None
+    captions_above: int = 0
 
 
-WORTH = {"caption": 1.0, "clause": 1.0, "repeated": 0.6, "value": 0.35, "cell": 0.7, "build": 0.03, "list": 0.1}
+class Slot(NamedTuple):
+    """A kind of element that holds text."""
+
+    tags: tuple[str, ...]
+    classes: tuple[str, ...]
+
+
+WORTH = {Kind.CAPTION: 1.0, Kind.CLAUSE: 1.0, Kind.CELL: 0.7, Kind.REPEATED: 0.6, Kind.VALUE: 0.35}
+WORTH |= {Kind.LIST: 0.1, Kind.BUILD: 0.03}
 
 
 def _keywords_of_unlabelled(labelled: set[FieldPath]) -> set[str]:
@@ -43,116 +73,122 @@ def _keywords_of_unlabelled(labelled: set[FieldPath]) -> set[str]:
 
 
 class Novelty:
-    def __init__(self, site: Site, labelled: list[tuple[Document, list[Record]]]) -> None:
-        self.site = site
-        self.traits = Traits(site)
+    def __init__(self, template: Template, labelled: list[tuple[Document, list[Record]]]) -> None:
+        self.template = template
+        self.describer = Describer(template, Reader())
+        self._clauses = [re.compile(rf"{_CLAUSE}(?:{core.expression})\b") for core in built_in_cores()]
         self.spellings: dict[str, str] = {}
         self._slots: dict[str, set[object]] = {}
-        self._dated: Counter[str] = Counter()
+        self._before_known_values: Counter[str] = Counter()
         self.wanted = _keywords_of_unlabelled({path for _, records in labelled for path, _ in leaves(records)})
         self._caption_slots = self._find_caption_slots()
-        self.lessons = {document: self._lessons_of(document) for document in site.documents}
-        self.pages_with = Counter(lesson for lessons in self.lessons.values() for lesson in lessons)
-        self.known = {lesson for document, _ in labelled for lesson in self.lessons.get(document, ())}
+        self.shown = {document: self._sights_of(document) for document in template.documents}
+        self.pages_with = Counter(sight for sights in self.shown.values() for sight in sights)
+        self.known = {sight for document, _ in labelled for sight in self.shown.get(document, ())}
         self.used = {key for document, records in labelled for key in self._captions_of_values(document, records)}
         self.value_slots = {slot for document, records in labelled for slot in self._slots_of_values(document, records)}
         self.used_slots = {slot for key in self.used for slot in self._slots.get(key, ())}
 
-    def _slot(self, document: Document, token: Token) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    def _slot(self, document: Document, token: Token) -> Slot:
         holder = document.dom.around(token.start, token.end)
-        tags, classes = self.traits.path(holder)
-        return (*tags[:4], holder.tag if holder else ""), classes[:2]
+        tags, classes = self.describer.path(holder)
+        return Slot((*tags[:4], holder.tag if holder else ""), classes[:2])
 
     def _find_caption_slots(self) -> set[object]:
         """The kinds of element that hold the same few texts throughout. A relative's name recurs too, but seldom."""
         texts: dict[object, Counter[str]] = {}
-        for document in self.site.documents:
+        for document in self.template.documents:
             for token in document.texts:
                 texts.setdefault(self._slot(document, token), Counter())[caption_key(token.text)] += 1
-        common = {key for key in self.site.pages_with if self.site.share(key) > 0.25}
+        common = {key for key in self.template.pages_with_key if self.template.share(key) > 0.25}
         return {
             slot for slot, keys in texts.items() if 2 * sum(keys[key] for key in keys.keys() & common) > keys.total()
         }
 
     def _caption(self, text: str, slot: object) -> str | None:
-        caption = self.site.caption_in(text)
+        caption = self.template.caption_in(text)
         if not caption or re.search(r"\d{3}", caption):
             return None
         return (
-            caption if slot in self._caption_slots or caption.endswith(":") or self.site.share(caption) > 0.25 else None
+            caption
+            if slot in self._caption_slots or caption.endswith(":") or self.template.share(caption) > 0.25
+            else None
         )
 
-    def _lessons_of(self, document: Document) -> set[Lesson]:
-        lessons: set[Lesson] = set()
+    def _sights_of(self, document: Document) -> set[Sight]:
+        sights: set[Sight] = set()
         counts: Counter[str] = Counter()
         builds: Counter[tuple[str, object]] = Counter()
         key, position = "", 0
-        for token, following in pairwise([*document.texts, None]):
-            assert token
+        for token, following in zip_longest(document.texts, document.texts[1:]):
             slot = self._slot(document, token)
             if caption := self._caption(token.text, slot):
                 key, position = caption_key(caption), 0
                 if key.strip(" :") in self.wanted and not counts[key]:
                     # Far down a page it may be a relative's, so one such page does not settle it.
-                    lessons.add(Lesson("keyword", key, counts.total()))
+                    sights.add(Sight(Kind.KEYWORD, key, captions_above=counts.total()))
                 counts[key] += 1
                 self.spellings.setdefault(key, caption)
                 self._slots.setdefault(key, set()).add(slot)
                 value = token.text[len(caption) :].strip() or (following.text if following else "")
-                is_dated = bool(re.search(r"\d{4}", value))
-                self._dated[key] += 1 if is_dated else -1
-                lessons |= {Lesson("caption", key), Lesson("value", key, (is_dated, "," in value, value[:1].isdigit()))}
+                is_known = any(shows(core, value) for core in built_in_cores())
+                self._before_known_values[key] += 1 if is_known else -1
+                sights |= {
+                    Sight(Kind.CAPTION, key),
+                    Sight(Kind.VALUE, key, (is_known, "," in value, value[:1].isdigit())),
+                }
             else:
-                builds[key, slot[0]] += 1
+                builds[key, slot.tags] += 1
                 position += 1
-                lessons |= {Lesson("cell", key, slot)} if position < 4 else set()
-            for word in _CLAUSE.findall(token.text[:400]):
-                if word.islower() and self.site.is_template_word(word):
-                    lessons.add(Lesson("clause", word))
-        lessons |= {Lesson("repeated", key) for key, count in counts.items() if count > 1}
-        lessons |= {Lesson("build", *build) for build in builds}
-        return lessons | {Lesson("list", *build) for build, count in builds.items() if count > 2}
+                sights |= {Sight(Kind.CELL, key, slot)} if position < 4 else set()
+            for word in (word for clause in self._clauses for word in clause.findall(token.text[:400])):
+                if word.islower() and self.template.has_word(word):
+                    sights.add(Sight(Kind.CLAUSE, word))
+        sights |= {Sight(Kind.REPEATED, key) for key, count in counts.items() if count > 1}
+        sights |= {Sight(Kind.BUILD, *build) for build in builds}
+        return sights | {Sight(Kind.LIST, *build) for build, count in builds.items() if count > 2}
 
     def _captions_of_values(self, document: Document, records: list[Record]) -> set[str]:
-        spans = [span for _, value in list(leaves(records))[:60] for span in occurrences(document.whole, value, 3)]
-        return {
-            caption_key(text) for span in spans for _, text in list(self.site.captions_before(document, span[0]))[:1]
-        }
+        values = islice(leaves(records), _VALUES_PLACED)
+        places = (place for _, value in values for place in occurrences(document.whole, value, 3))
+        nearest = (next(self.template.captions_before(document, place.start), None) for place in places)
+        return {caption_key(caption.text) for caption in nearest if caption}
 
-    def _slots_of_values(self, document: Document, records: list[Record]) -> set[object]:
-        spans = [span for _, value in list(leaves(records))[:60] for span in occurrences(document.whole, value, 1)]
-        return {self._slot(document, token) for span in spans for token in document.tokens_in(*span)[:1]}
+    def _slots_of_values(self, document: Document, records: list[Record]) -> set[Slot]:
+        values = islice(leaves(records), _VALUES_PLACED)
+        places = (place for _, value in values for place in occurrences(document.whole, value, 1))
+        return {self._slot(document, token) for place in places for token in place.tokens[:1]}
 
-    def worth(self, lesson: Lesson) -> float:
+    def worth(self, sight: Sight) -> float:
         """More for what many pages show, and for what is built like the captions of labelled values."""
-        if lesson in self.known:
+        if sight in self.known:
             return 0.0
-        if lesson.kind == "keyword":
-            return 4 / (1 + 0.1 * int(str(lesson.detail)))
-        if lesson.kind == "clause" and lesson.caption in self.wanted:
+        if sight.kind is Kind.KEYWORD:
+            return 4 / (1 + 0.1 * sight.captions_above)
+        if sight.kind is Kind.CLAUSE and sight.caption in self.wanted:
             return 2.0
-        if lesson.kind == "cell" and not (lesson.detail in self.value_slots and lesson.caption in self.used):
+        if sight.kind is Kind.CELL and not (sight.detail in self.value_slots and sight.caption in self.used):
             return 0.0
-        if self.pages_with[lesson] < min(2, len(self.lessons) // 10) and lesson.caption not in self.used:
+        if self.pages_with[sight] < min(2, len(self.shown) // 10) and sight.caption not in self.used:
             return 0.0
-        share = self.pages_with[lesson] / len(self.lessons)
-        if lesson.kind == "clause" or not self.used:
+        share = self.pages_with[sight] / len(self.shown)
+        if sight.kind is Kind.CLAUSE or not self.used:
             relevance = 1.0
-        elif lesson.kind == "caption":
-            relevance = 1.0 if self._slots[lesson.caption] & self.used_slots else 0.1
+        elif sight.kind is Kind.CAPTION:
+            relevance = 1.0 if self._slots[sight.caption] & self.used_slots else 0.1
         else:
-            relevance = 1.0 if lesson.caption in self.used else 0.05
-        if lesson.kind == "caption" and self._dated[lesson.caption] <= 0:
+            relevance = 1.0 if sight.caption in self.used else 0.05
+        if sight.kind is Kind.CAPTION and self._before_known_values[sight.caption] <= 0:
             relevance *= 0.5
-        # A rare field counts as much as a common one, so rarity lowers a promising lesson only a little.
-        return float(WORTH[lesson.kind] * relevance * share ** (0.25 if relevance == 1 else 0.5))
+        # A rare field counts as much as a common one, so rarity lowers a promising sight only a little.
+        return float(WORTH[sight.kind] * relevance * share ** (0.25 if relevance == 1 else 0.5))
 
-    def reasons(self, lessons: set[Lesson]) -> list[str]:
-        ranked = sorted((one for one in lessons if self.worth(one)), key=lambda one: (-self.worth(one), one.caption))
+    def reasons(self, sights: set[Sight]) -> list[str]:
+        ranked = sorted((one for one in sights if self.worth(one)), key=lambda one: (-self.worth(one), one.caption))
         wordings = {
-            ("keyword", "caption", "clause"): "has {}, not yet labelled",
-            ("repeated", "list"): "has a longer list under {}",
-            ("value", "cell", "build"): "has another kind of value under {}",
+            (Kind.KEYWORD, Kind.CAPTION, Kind.CLAUSE): "has {}, not yet labelled",
+            (Kind.REPEATED, Kind.LIST): "has a longer list under {}",
+            (Kind.VALUE, Kind.CELL, Kind.BUILD): "has another kind of value under {}",
         }
         reasons = []
         for kinds, wording in wordings.items():

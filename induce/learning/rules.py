@@ -1,8 +1,11 @@
 """The tree of learned rules, which `induce.patml_export` turns into PatML."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from induce.learning.steps import Chain, Step
+from induce.learning.rankings import Ranking
+from induce.learning.steps import Chain, Chains, Step
+from induce.learning.tasks import NOTHING_KNOWN, Known
 
 
 @dataclass(frozen=True)
@@ -35,16 +38,23 @@ class Either:
 Rule = Narrow | Emit | Either
 
 
-@dataclass
+@dataclass(frozen=True)
 class Learned:
     rules: tuple[Rule, ...] = ()
     misses: int = 0
     """How many labelled values the rules miss, add or get wrong."""
-    irregular: bool = False
+    known: Known = NOTHING_KNOWN
+    rankings: tuple[Ranking, ...] = ()
+    is_irregular: bool = False
     """For a list, whether its items are unlike each other."""
 
     def __add__(self, other: "Learned") -> "Learned":
-        return Learned(self.rules + other.rules, self.misses + other.misses)
+        return Learned(
+            self.rules + other.rules,
+            self.misses + other.misses,
+            self.known + other.known,
+            self.rankings + other.rankings,
+        )
 
 
 def narrowed(chain: Chain, children: tuple[Rule, ...]) -> tuple[Rule, ...]:
@@ -53,7 +63,7 @@ def narrowed(chain: Chain, children: tuple[Rule, ...]) -> tuple[Rule, ...]:
     return children
 
 
-def first_of(chains: tuple[Chain, ...], children: tuple[Rule, ...]) -> tuple[Rule, ...]:
+def first_of(chains: Chains, children: tuple[Rule, ...]) -> tuple[Rule, ...]:
     """Rules that try chains in order. The steps that they all start with stand once."""
     if len(chains) == 1:
         return narrowed(chains[0], children)
@@ -62,6 +72,12 @@ def first_of(chains: tuple[Chain, ...], children: tuple[Rule, ...]) -> tuple[Rul
     return (Either(tuple(rule for chain in chains for rule in narrowed(chain, children))),)
 
 
-def value_rules(name: str, chains: tuple[Chain, ...], repeats: bool = False) -> tuple[Rule, ...]:
+def walk(rules: tuple[Rule, ...]) -> Iterator[Rule]:
+    for rule in rules:
+        yield rule
+        yield from walk(rule.children)
+
+
+def value_rules(name: str, chains: Chains, repeats: bool = False) -> tuple[Rule, ...]:
     attribute = any(step.attribute for chain in chains for step in chain)
     return first_of(chains, (Emit(name, repeats=repeats, attribute=attribute),))

@@ -1,46 +1,91 @@
-"""A step narrows a part of a page with one regular expression. A rule is a chain of steps."""
+"""A step narrows a fragment of a page with one regular expression. A rule is a chain of steps."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
 
-from induce.learning.document import Part
-from induce.pages import Span
-from induce.patml.runtime import pcre
-from induce.patml.runtime.engines import searcher
+from induce.learning.anchors import Anchor, Kind
 
 REST = "(.*)"
 UP_TO = "(.*?)"
+LAST = -1
 
 
-@dataclass(frozen=True)
+class Move(Enum):
+    """What a step does with its anchors and stops."""
+
+    INSIDE = auto()
+    AFTER = auto()
+    AFTER_ANY = auto()
+    """After the anchor if it is there, and else all."""
+    AFTER_LEADING = auto()
+    AFTER_IF_DIGIT = auto()
+    AFTER_UNLESS_DIGIT = auto()
+    AFTER_NUMBERED = auto()
+    """After a first part that has a digit, if there is one."""
+    FROM = auto()
+    UP_TO = auto()
+    """Before the stop if it is there, and else all."""
+    BEFORE = auto()
+    THROUGH = auto()
+    FIRST_TEXT = auto()
+    LAST_TEXT = auto()
+    TEXT_BEFORE = auto()
+    TEXT_BETWEEN = auto()
+    TRIM_START = auto()
+    TRIM_END = auto()
+    IF_HOLDS = auto()
+    UNLESS_HOLDS = auto()
+    IF_IS = auto()
+    UNLESS_IS = auto()
+    ATTRIBUTE = auto()
+    EACH = auto()
+    EACH_TO_NEXT = auto()
+    EACH_PART = auto()
+    GATE = auto()
+    TABLE = auto()
+    IF_COLUMN = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
 class Step:
-    """`opening` finds the place, `body` is handed on and `closing` ends it."""
+    """`opening` finds the place, `body` is handed on and `closing` ends it. Steps with one expression are equal."""
 
-    opening: str
-    body: str
-    closing: str
+    move: Move = field(compare=False)
+    opening: str = "^"
+    body: str = REST
+    closing: str = ""
     cost: float = field(compare=False)
-    """How unlikely a person is to write it. A caption or an id costs about 1."""
-    words: str = field(compare=False)
-    family: str = field(default="landmark", compare=False)
-    """Either "dom" or "landmark"."""
-    attribute: bool = False
+    """How unlikely a person is to write it. The costs are set by hand, and are only ever added up and compared."""
+    anchors: tuple[Anchor, ...] = field(default=(), compare=False)
+    """What the opening recognises: any one of these."""
+    stops: tuple[Anchor, ...] = field(default=(), compare=False)
+    """What the closing recognises, unless that is the end of the anchor's own element."""
+    position: int | None = field(default=None, compare=False)
+    """Which match of the anchor counts, from 1, or LAST."""
+    attribute: str = ""
+    """The attribute that it reads."""
 
     @cached_property
     def expression(self) -> str:
         return self.opening + self.body + self.closing
 
     @property
+    def is_guard(self) -> bool:
+        """Whether it hands on all or nothing."""
+        return self.move in (Move.IF_HOLDS, Move.UNLESS_HOLDS)
+
+    @property
     def is_cut(self) -> bool:
-        """Whether it cuts text by its words and marks, and so may serve other values of the same kind."""
-        return self.family == "landmark" and not self.words.startswith(("after the caption", "after the text"))
+        """Whether it cuts text by the marks in it alone, and so may serve other values of the same kind."""
+        is_loose = self.move in (Move.FROM, Move.THROUGH, Move.TEXT_BEFORE, Move.TEXT_BETWEEN)
+        return not is_loose and all(one.kind in (Kind.TEXT, Kind.SIGN) for one in self.anchors or self.stops)
 
 
 Chain = tuple[Step, ...]
-Parts = tuple[Part | None, ...]
-"""What a chain leaves of each of several parts: None where it does not match."""
+Chains = tuple[Chain, ...]
+"""Chains that are tried in order, until one finds something."""
 
 
 def cost_of(chain: Iterable[Step]) -> float:
@@ -48,59 +93,9 @@ def cost_of(chain: Iterable[Step]) -> float:
 
 
 def any_of(expressions: Iterable[str]) -> str:
+    """
+    >>> any_of(["a", "b", "a"]), any_of(["a"])
+    ('(?:a|b)', 'a')
+    """
     distinct = list(dict.fromkeys(expressions))
     return distinct[0] if len(distinct) == 1 else f"(?:{'|'.join(distinct)})"
-
-
-class Matcher(dict[Part | None, Part | None]):
-    """Maps a part to its first match, as the runtime would, and remembers the answer.
-
-    It searches a copy of the page with one byte for each character, in which offsets cost nothing to convert.
-    """
-
-    def __init__(self, expression: str) -> None:
-        super().__init__({None: None})
-        self.expression = expression
-        self.group = 1 if re.search(r"(?<!\\)\((?!\?)", expression) else 0
-        self.splits: dict[Part, tuple[Part, ...]] = {}
-        self.compiled = pcre.Compiled(expression, utf8=False) if max(expression) <= "\xff" else None
-
-    def __missing__(self, part: Part) -> Part | None:
-        document, start, end = part
-        if self.compiled is None:
-            found = self[part] = next(iter(self._slowly(part, True)), None)
-            return found
-        subject = document.latin1[start:end]
-        try:
-            match = self.compiled.first(subject)
-        except pcre.Error:
-            match = None
-        first, last = pcre.group_span(match, subject, self.group) if match else (0, 0)
-        found = self[part] = (document, start + first, start + last) if first < last else None
-        return found
-
-    def split(self, part: Part | None) -> tuple[Part, ...]:
-        """Every match."""
-        if part is None:
-            return ()
-        if part not in self.splits:
-            self.splits[part] = self._quickly(part, self.compiled) if self.compiled else self._slowly(part, False)
-        return self.splits[part]
-
-    def _quickly(self, part: Part, compiled: pcre.Compiled) -> tuple[Part, ...]:
-        subject = part[0].latin1[part[1] : part[2]]
-        try:
-            return _within(part, [pcre.group_span(match, subject, self.group) for match in compiled.every(subject)])
-        except pcre.Error:
-            return ()
-
-    def _slowly(self, part: Part, first: bool) -> tuple[Part, ...]:
-        try:
-            return _within(part, searcher(self.expression).spans(part[0].source[part[1] : part[2]], first))
-        except TimeoutError:
-            return ()
-
-
-def _within(part: Part, spans: list[Span]) -> tuple[Part, ...]:
-    document, start, _ = part
-    return tuple([(document, start + first, start + last) for first, last in spans if first < last])

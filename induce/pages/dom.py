@@ -1,6 +1,7 @@
 """The browser's element tree, with the source offsets of each element."""
 
 import re
+import sys
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ import turbohtml
 from induce.errors import PageError
 from induce.pages.page import Page
 
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 VOID = frozenset("area base br col embed hr img input link meta param source track wbr".split())
 
 _ATTRIBUTE = re.compile(r"""([^\s"'<>/=]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
@@ -63,6 +65,10 @@ class Element:
             yield element
             element = element.parent
 
+    def nearest(self, *tags: str) -> "Element | None":
+        """This element or its nearest ancestor with one of some tags."""
+        return next((element for element in self.lineage() if element.tag in tags), None)
+
 
 def attributes(source: str, start: int, end: int) -> list[Attribute]:
     """The attributes of the start tag between two offsets."""
@@ -92,8 +98,9 @@ class Dom:
                 continue
             inner_start, closing = location.start_tag.end_offset, location.end_tag
             inner_end, end = (closing.start_offset, closing.end_offset) if closing else (inner_start, inner_start)
+            tag, classes = sys.intern(node.tag), sys.intern(node.attr("class") or "")
             by_node[node] = by_start[start] = Element(
-                node.tag, start, inner_start, inner_end, end, bool(closing), node.attr("class") or "", parent
+                tag, start, inner_start, inner_end, end, bool(closing), classes, parent
             )
         self.starts = sorted(by_start)
         self.elements = [by_start[start] for start in self.starts]

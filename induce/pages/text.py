@@ -4,6 +4,10 @@ A piece may start and end anywhere, so it is scanned rather than parsed.
 """
 
 import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import turbohtml
 
@@ -30,6 +34,44 @@ MARKUP = re.compile(
 ENTITY = re.compile(r"&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]{0,31});?")
 
 
+COMMENT = "!"
+
+
+class Token(NamedTuple):
+    """A tag, other markup, or a run of text."""
+
+    start: int
+    end: int
+    tag: str
+    """Such as "td" or "/td", COMMENT for other markup, or empty for text."""
+    text: str = ""
+
+
+def scan(source: str) -> Iterator[Token]:
+    """Tags, other markup and the runs of text that are not blank.
+
+    >>> [token.tag or token.text for token in scan("<B>Born </B> <!-- x -->1821")]
+    ['b', 'Born', '/b', '!', '1821']
+    """
+    at = 0
+    for markup in MARKUP.finditer(source):
+        start, end = markup.span()
+        if at < start and (text := " ".join(turbohtml.unescape(source[at:start]).split())):
+            yield Token(at, start, "", text)
+        name = markup[1]
+        # Interned, since a long page has the same few names a hundred thousand times.
+        tag = sys.intern(f"/{name.lower()}" if source[start + 1] == "/" else name.lower()) if name else COMMENT
+        yield Token(start, end, tag)
+        at = end
+    if text := " ".join(turbohtml.unescape(source[at:]).split()):
+        yield Token(at, len(source), "", text)
+
+
+def squeeze(text: str) -> str:
+    """The form in which values are compared: people do not type white space or accents as pages do."""
+    return unicodedata.normalize("NFD", "".join(text.split()))
+
+
 def visible_text(source: str) -> str:
     """Drop markup, decode entities and collapse white space. A line or block break reads as a space."""
     if "<" in source:
@@ -51,15 +93,6 @@ def attribute_text(source: str) -> str:
     return " ".join(source.split())
 
 
-def text_runs(source: str) -> list[Span]:
-    """The stretches of source between markup."""
-    edges = [0]
-    for markup in MARKUP.finditer(source):
-        edges += markup.span()
-    edges.append(len(source))
-    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
-
-
 def characters(source: str, run: Span) -> list[tuple[str, int, int]]:
     """Each decoded character of a text run, with the source span that it comes from."""
     at, end = run
@@ -79,7 +112,7 @@ def characters(source: str, run: Span) -> list[tuple[str, int, int]]:
 
 def visible_span(source: str) -> Span:
     """From the first character that a reader sees to the last. Empty if there is none."""
-    runs = [run for run in text_runs(source) if turbohtml.unescape(source[run[0] : run[1]]).strip()]
+    runs = [(token.start, token.end) for token in scan(source) if token.text]
     if not runs:
         return 0, 0
     start = next(start for character, start, _ in characters(source, runs[0]) if not character.isspace())

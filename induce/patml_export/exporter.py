@@ -2,22 +2,23 @@
 
 from dataclasses import replace
 
-from induce.learning.document import Part
+from induce.learning.context import Context
 from induce.learning.rules import Either, Emit, Narrow, Rule
-from induce.learning.site import Site
-from induce.learning.steps import Step
+from induce.learning.steps import Move, Step
+from induce.pages.document import Fragment
 from induce.patml import Choice, Data, Node, Pattern, Regex
 from induce.patml.nodes import fields_in
 from induce.patml_export.tidying import tidy
+from induce.patml_export.wording import step_words
 from induce.schema import Field
 
 _SAMPLE_LENGTH = 50
-_PARTS_FOLLOWED = 400
+_FRAGMENTS_FOLLOWED = 400
 
 
-def export(rules: tuple[Rule, ...], site: Site, record: Field) -> tuple[Node, ...]:
-    parts = [document.whole for document in site.documents]
-    return _Exporter(site).nodes(tidy(rules), parts, Field("", (record,)), False)
+def export(rules: tuple[Rule, ...], context: Context, record: Field) -> tuple[Node, ...]:
+    fragments = [document.whole for document in context.template.documents]
+    return _Exporter(context).nodes(tidy(rules), fragments, Field("", (record,)), False)
 
 
 def _ways_to_one_group(rule: Either) -> list[Step]:
@@ -29,39 +30,44 @@ def _ways_to_one_group(rule: Either) -> list[Step]:
 
 
 class _Exporter:
-    def __init__(self, site: Site) -> None:
-        self.site = site
+    def __init__(self, context: Context) -> None:
+        self.reader = context.reader
+        self.pages = len(context.template.documents)
 
-    def nodes(self, rules: tuple[Rule, ...], parts: list[Part], parent: Field, many: bool) -> tuple[Node, ...]:
-        return tuple(self.node(rule, parts, parent, many) for rule in rules)
+    def nodes(self, rules: tuple[Rule, ...], fragments: list[Fragment], parent: Field, many: bool) -> tuple[Node, ...]:
+        return tuple(self.node(rule, fragments, parent, many) for rule in rules)
 
-    def node(self, rule: Rule, parts: list[Part], parent: Field, many: bool) -> Node:
+    def node(self, rule: Rule, fragments: list[Fragment], parent: Field, many: bool) -> Node:
         match rule:
             case Either() if steps := _ways_to_one_group(rule):
-                return self.pattern(steps, rule.children[0], parts, parent, many)
+                return self.pattern(steps, rule.children[0], fragments, parent, many)
             case Either():
-                return Choice(self.nodes(rule.children, parts, parent, many))
+                return Choice(self.nodes(rule.children, fragments, parent, many))
             case Emit():
-                return self.data(rule, parts, parent, many)
+                return self.data(rule, fragments, parent, many)
             case Narrow():
-                return self.pattern([rule.step], rule, parts, parent, many)
+                return self.pattern([rule.step], rule, fragments, parent, many)
 
-    def pattern(self, steps: list[Step], rule: Rule, parts: list[Part], parent: Field, many: bool) -> Pattern:
+    def pattern(self, steps: list[Step], rule: Rule, fragments: list[Fragment], parent: Field, many: bool) -> Pattern:
         assert isinstance(rule, Narrow)
-        matchers = [self.site.matcher(step) for step in steps]
+        matchers = [self.reader.matcher(step.expression) for step in steps]
         if rule.every:
-            share = _PARTS_FOLLOWED // max(1, len(parts)) + 20
-            found = [piece for part in parts for piece in matchers[0].split(part)[:share]]
+            share = _FRAGMENTS_FOLLOWED // max(1, len(fragments)) + 20
+            found = [item for fragment in fragments for item in matchers[0].split(fragment, share)]
         else:
-            found = [piece for part in parts if (piece := next(filter(None, (one[part] for one in matchers)), None))]
+            found = [
+                item
+                for fragment in fragments
+                if (item := next(filter(None, (one[fragment] for one in matchers)), None))
+            ]
         children = self.nodes(rule.children, found, parent, many or rule.every)
-        comment = self.comment(rule, "; or else ".join(step.words for step in steps), found)
+        comment = self.comment(rule, "; or else ".join(step_words(step) for step in steps), found)
         expressions = tuple(Regex(step.expression) for step in steps)
         return Pattern(expressions, children, first=not rule.every, comments=(comment,))
 
-    def data(self, rule: Emit, parts: list[Part], parent: Field, many: bool) -> Data:
+    def data(self, rule: Emit, fragments: list[Fragment], parent: Field, many: bool) -> Data:
         own = next((member for member in parent.children if member.name == rule.name), Field(rule.name))
-        children = self.nodes(rule.children, parts, own, False)
+        children = self.nodes(rule.children, fragments, own, False)
         repeats = None if rule.repeats == many or not parent.name else rule.repeats
         data = Data(rule.name, children, repeats, rule.attribute, own.required, rule.key)
         written = list(dict.fromkeys(member.name for member, _ in fields_in(children)))
@@ -69,13 +75,16 @@ class _Exporter:
         is_needed = rule.key or written[: len(order)] != list(order)
         return replace(data, order=order) if is_needed and not any(" " in name for name in order) else data
 
-    def comment(self, rule: Narrow, words: str, found: list[Part]) -> str:
+    def comment(self, rule: Narrow, words: str, found: list[Fragment]) -> str:
         is_value = any(isinstance(child, Emit) and not child.children for child in rule.children)
-        filled = [part for part in found if not self.site.is_blank(part)] if is_value else found
-        pages = len({part[0] for part in filled})
-        text = f"{words[0].upper()}{words[1:]}. Found on {pages} of {len(self.site.documents)} pages"
-        samples = (self.site.text((document, start, min(end, start + 3000))) for document, start, end in filled)
-        sample = "" if rule.step.body == ".*" else next(filter(None, samples), "")
+        filled = [fragment for fragment in found if not self.reader.is_blank(fragment)] if is_value else found
+        pages = len({fragment.document for fragment in filled})
+        text = f"{words[0].upper()}{words[1:]}. Found on {pages} of {self.pages} pages"
+        samples = (
+            self.reader.text(fragment.at(fragment.start, min(fragment.end, fragment.start + 3000)))
+            for fragment in filled
+        )
+        sample = "" if rule.step.move is Move.GATE else next(filter(None, samples), "")
         if len(sample) > _SAMPLE_LENGTH:
             sample = sample[: _SAMPLE_LENGTH - 1].rstrip() + "…"
         return f'{text}, as in "{sample}".' if sample else f"{text}."

@@ -5,7 +5,7 @@ from dataclasses import replace
 import regex
 from lxml import etree
 
-from induce.schema.model import KINDS, STANDINGS, Frame
+from induce.schema.model import KINDS, SIGNS, STANDINGS, Frame, Hints, Sign
 
 XS = "{http://www.w3.org/2001/XMLSchema}"
 
@@ -17,9 +17,6 @@ def read_frame(declarations: list[etree._Element | None], max_occurs: str) -> Fr
         node = None if declared is None else declared.find(f"{XS}annotation/{XS}appinfo/frame")
         if node is None:
             continue
-        keywords = [
-            " ".join(word.split()) for listed in node.findall("keywords") for word in (listed.text or "").split(",")
-        ]
         typical = node.get("typical", str(frame.typical)).replace(",", ".")
         if not regex.fullmatch(r"\d*\.?\d+", typical):
             raise ValueError(f"has typical={typical!r}, which is not a number")
@@ -28,10 +25,29 @@ def read_frame(declarations: list[etree._Element | None], max_occurs: str) -> Fr
             kind=_one_of(node, "kind", frame.kind, KINDS),
             stands=_one_of(node, "stands", frame.stands, STANDINGS),
             typical=float(typical),
-            keywords=(*frame.keywords, *filter(None, keywords)),
+            keywords=(*frame.keywords, *_words(node, "keywords")),
             values=(*frame.values, *((value.text or "").strip() for value in node.findall("value"))),
+            hints=_hints(node, frame.hints),
         )
     return frame
+
+
+def _words(node: etree._Element, tag: str) -> list[str]:
+    words = (" ".join(word.split()) for listed in node.findall(tag) for word in (listed.text or "").split(","))
+    return list(filter(None, words))
+
+
+def _hints(node: etree._Element, inherited: Hints) -> Hints:
+    def sign(tag: str) -> Sign | None:
+        stated = node.find(tag)
+        return None if stated is None else Sign((stated.text or "").strip(), stated.get("name", f"its {tag}"))
+
+    return Hints(
+        sign("shape") or inherited.shape,
+        sign("core") or inherited.core,
+        sign("ending") or inherited.ending,
+        (*inherited.leads, *_words(node, "leads")),
+    )
 
 
 def _one_of(node: etree._Element, name: str, default: str, allowed: tuple[str, ...]) -> str:
@@ -52,3 +68,8 @@ def add_frame(element: etree._Element, frame: Frame) -> None:
         etree.SubElement(node, "keywords").text = ", ".join(frame.keywords)
     for value in frame.values:
         etree.SubElement(node, "value").text = etree.CDATA(value)
+    for tag in SIGNS:
+        if sign := getattr(frame.hints, tag):
+            etree.SubElement(node, tag, name=sign.name).text = etree.CDATA(sign.expression)
+    if frame.hints.leads:
+        etree.SubElement(node, "leads").text = ", ".join(frame.hints.leads)

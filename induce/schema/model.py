@@ -8,6 +8,7 @@ FieldPath = tuple[str, ...]
 
 MAX_DEPTH = 20
 MAX_FIELDS = 2000
+SIGNS = ("shape", "core", "ending")
 KINDS = ("text", "name", "date", "number")
 STANDINGS = ("keyword", "heading", "alone")
 
@@ -22,8 +23,30 @@ def plain_name(name: str) -> str:
 
 
 @dataclass(frozen=True)
+class Sign:
+    """An expression, and what a wrapper's comments call the text that it matches."""
+
+    expression: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the learner may assume of a kind of value, beyond what its few labels show."""
+
+    shape: Sign | None = None
+    """A whole value that is plainly of this kind."""
+    core: Sign | None = None
+    """What such a value holds however it is written, as a date holds a year."""
+    ending: Sign | None = None
+    """What such a value ends with."""
+    leads: tuple[str, ...] = ()
+    """The words that may stand before a value and are no part of it."""
+
+
+@dataclass(frozen=True)
 class Frame:
-    """What an ontology knows of a field, beyond its place in the tree. docs/search.md describes it."""
+    """What an ontology knows of a field, beyond its place in the tree. docs/examples.md describes it."""
 
     kind: str = "text"
     """One of KINDS, which says how a query compares its values."""
@@ -35,6 +58,7 @@ class Frame:
     """For a list whose length is bounded."""
     stands: str = "keyword"
     """One of STANDINGS: what must be near a value for it to count."""
+    hints: Hints = Hints()
 
 
 @dataclass(frozen=True)

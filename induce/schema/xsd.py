@@ -83,7 +83,9 @@ class _Reader:
         try:
             frame = read_frame([self.simple_types.get(declared.get("type")), declared], node.get("maxOccurs", "1"))
         except ValueError as cause:
-            raise self.error(declared, f"the frame of '{declared.get('name')}' {cause}. See docs/search.md.") from None
+            raise self.error(
+                declared, f"the frame of '{declared.get('name')}' {cause}. See docs/examples.md."
+            ) from None
         return Field(declared.get("name") or "", children, repeats or _many(node), required, frame)
 
     def members(self, group: etree._Element, depth: int, optional: bool, repeats: bool) -> list[Field]:

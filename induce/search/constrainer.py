@@ -1,14 +1,15 @@
 """Assembling one record from the keywords and values in some lines, within the ontology's constraints."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from scipy.optimize import linear_sum_assignment
 
+from induce.assembly import Assembly
 from induce.patml import Record
-from induce.schema import Field, FieldPath
-from induce.search.ontology import Found, Keyword, Line, Ontology, Reading
+from induce.schema import FieldPath
+from induce.search.ontology import Found, Keyword, Line, Reading
 
 # Distances are in characters. A line break counts as so many, and a value before its keyword is that much less likely.
 _LINE = 12
@@ -28,8 +29,12 @@ class Value(NamedTuple):
 
 class Claim(NamedTuple):
     path: FieldPath
-    value: Value
+    place: Value
     distance: float
+
+    @property
+    def value(self) -> str:
+        return self.place.text
 
 
 class Slot(NamedTuple):
@@ -57,17 +62,17 @@ def assign(slots: list[Slot]) -> list[Claim]:
                     claims.append(Claim(group[row].path, *options[row][places[column]][::-1]))
             group = []
         group += [slot] if slot else []
-    return sorted(claims, key=lambda claim: (claim.value, claim.path))
+    return sorted(claims, key=lambda claim: (claim.place, claim.path))
 
 
 class Constrainer:
     def __init__(self, reading: Reading, lines: list[Line]) -> None:
-        self.layout = reading.layout
+        self.document = reading.document
         self.ontology = reading.ontology
         self.lines = lines
         self._below: dict[object, list[int]] = {}
         for index, line in enumerate(lines):
-            if head := self.layout.column_head(line.runs[0]):
+            if head := self.document.cell_above(line.runs[0].cell):
                 self._below.setdefault(head, []).append(index)
 
     def record(self, heading: Value | None = None) -> Record:
@@ -75,11 +80,11 @@ class Constrainer:
         claims = assign([slot for index, line in enumerate(self.lines) for slot in self._slots(index, line)])
         claims = list(self._about_the_subject(claims))
         claims = sorted(
-            [*claims, *self._unannounced(claims), *self._listed(claims)], key=lambda one: (one.value, one.path)
+            [*claims, *self._unannounced(claims), *self._listed(claims)], key=lambda one: (one.place, one.path)
         )
         if heading and ontology.heading:
-            claims = [Claim(ontology.heading, heading, 0), *(one for one in claims if one.value.text != heading.text)]
-        return _group(ontology, claims, ontology.schema.record, 0)
+            claims = [Claim(ontology.heading, heading, 0), *(one for one in claims if one.place.text != heading.text)]
+        return _Claims(ontology.schema.record).group(claims)
 
     def values(self, path: FieldPath, index: int, start: int = 0, end: int | None = None) -> list[Value]:
         """A link or a cell that is mostly a value is that value, whatever odd marks it has."""
@@ -208,26 +213,26 @@ class Constrainer:
         for claim in claims:
             if named and claim.path in self.ontology.bare and self._share_a_row(named, claim):
                 continue
-            is_aside = named and named.value.line == claim.value.line and named.path[0] != claim.path[0]
+            is_aside = named and named.place.line == claim.place.line and named.path[0] != claim.path[0]
             between = (
-                self.lines[claim.value.line].text[named.value.end : claim.value.start] if named and is_aside else ""
+                self.lines[claim.place.line].text[named.place.end : claim.place.start] if named and is_aside else ""
             )
             if not is_aside or re.search(r"\. [A-Z]", between):
                 yield claim
                 named = claim if self.ontology.names_another(claim.path) else named
 
     def _share_a_row(self, one: Claim, other: Claim) -> bool:
-        first, second = (self.lines[claim.value.line].runs[0] for claim in (one, other))
-        is_column = self.layout.column_head(first) and self.layout.column_head(second) and first.cell is not second.cell
-        return bool(is_column) and first.inside("tr") is second.inside("tr") and one.path[0] != other.path[0]
+        first, second = (self.lines[claim.place.line].runs[0] for claim in (one, other))
+        is_column = first.cell is not second.cell and all(map(self.document.cell_above, (first.cell, second.cell)))
+        return is_column and first.inside("tr") is second.inside("tr") and one.path[0] != other.path[0]
 
     def _listed(self, claims: list[Claim]) -> Iterator[Claim]:
         """An item's own list needs no keyword if it is a numbered list just below the item."""
         for path in self.ontology.leaves:
             if len(path) < 2 or not self.ontology.fields[path].repeats or any(claim.path == path for claim in claims):
                 continue
-            taken = {claim.value.line for claim in claims}
-            for start in sorted({claim.value.line for claim in claims if claim.path[:-1] == path[:-1]}):
+            taken = {claim.place.line for claim in claims}
+            for start in sorted({claim.place.line for claim in claims if claim.path[:-1] == path[:-1]}):
                 for index in range(start + 1, len(self.lines)):
                     if index in taken or not self.lines[index].runs[0].inside("ol"):
                         break
@@ -239,7 +244,7 @@ class Constrainer:
         for path in self.ontology.leaves:
             if self.ontology.fields[path].frame.stands == "alone" and all(claim.path != path for claim in claims):
                 values = (value for index in range(len(self.lines)) for value in self.values(path, index))
-                free = (value for value in values if all(value[:2] != claim.value[:2] for claim in claims))
+                free = (value for value in values if all(value[:2] != claim.place[:2] for claim in claims))
                 found += [Claim(path, value, _REACH) for value in [next(free, None)] if value]
         return found
 
@@ -262,39 +267,9 @@ def _without_full_stop(value: str, rest: str) -> str:
     return value[:-1] if re.search(r"\w{3}\.$", value) and not rest.strip()[:1].islower() else value
 
 
-def _group(ontology: Ontology, claims: list[Claim], group: Field, depth: int) -> Record:
-    content: Record = {}
-    for member in group.children:
-        own = [claim for claim in claims if claim.path[depth] == member.name]
-        if not own:
-            continue
-        if member.repeats:
-            parts = _items(ontology, own) if member.children else []
-            items: list[Any] = [_group(ontology, part, member, depth + 1) for part in parts] or list(
-                dict.fromkeys(c.value.text for c in own)
-            )
-            content[member.name] = list(filter(None, items))[: member.frame.maximum]
-        elif member.children:
+class _Claims(Assembly[Claim]):
+    def group(self, found: Sequence[Claim], path: FieldPath = ()) -> Record:
+        if path and not self.record.at(path).repeats:
             # The first keyword is the subject's, and a later one may be a relative's.
-            near = [claim for claim in own if claim.value.line <= own[0].value.line + 1]
-            content[member.name] = _group(ontology, near, member, depth + 1)
-        else:
-            content[member.name] = own[0].value.text
-    content = {name: value for name, value in content.items() if value}
-    return content if all(member.name in content for member in group.children if member.required) else {}
-
-
-def _items(ontology: Ontology, claims: list[Claim]) -> list[list[Claim]]:
-    """A new item starts where a field that an item has once comes again with another value."""
-    items: list[list[Claim]] = [[]]
-    seen: set[tuple[FieldPath, str]] = set()
-    for claim in claims:
-        is_single = not ontology.fields[claim.path].repeats
-        if is_single and claim.path not in ontology.bare and (claim.path, claim.value.text) in seen:
-            continue
-        same = [one.value.text for one in items[-1] if one.path == claim.path]
-        if is_single and same and claim.value.text not in same:
-            items.append([])
-        items[-1].append(claim)
-        seen.add((claim.path, claim.value.text))
-    return items
+            found = [claim for claim in found if claim.place.line <= found[0].place.line + 1]
+        return super().group(found, path)

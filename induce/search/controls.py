@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import turbohtml
 
+from induce.pages.document import Document
 from induce.pages.dom import Element
-from induce.pages.layout import Layout
 from induce.pages.text import MARKUP, visible_text
 
 _READ = "name type value id for action method role class placeholder aria-label".split()
@@ -40,24 +40,26 @@ def _attributes(source: str, start: int, end: int) -> dict[str, str]:
     return {name: value for name in _READ if (value := token.attr(name)) is not None}
 
 
-def forms_in(layout: Layout) -> list[Form]:
+def forms_in(document: Document) -> list[Form]:
     """A form is read from its start tag to its end tag, since one inside a table has no children in the tree."""
-    source = layout.source
+    source = document.source
     edges = [one for one in MARKUP.finditer(source) if (one[1] or "").lower() == "form"]
     forms = []
     for tag, following in zip(edges, [*edges[1:], None], strict=False):
         if tag[0][1] != "/":
             own = _attributes(source, *tag.span())
-            controls = _controls(layout, layout.dom.within(tag.end(), following.start() if following else len(source)))
+            controls = _controls(
+                document, document.dom.within(tag.end(), following.start() if following else len(source))
+            )
             buttons = [f"{one.label} {one.default}" for one in controls if one.kind == "submit"]
             words = " ".join([*(own.get(name, "") for name in ("action", "name", "id", "role", "class")), *buttons])
             forms.append(Form(own.get("action", ""), own.get("method", "").lower() == "post", controls, words))
     return forms
 
 
-def _controls(layout: Layout, elements: list[Element]) -> list[Control]:
-    source = layout.source
-    starts = [run.start for run in layout.runs]
+def _controls(document: Document, elements: list[Element]) -> list[Control]:
+    source = document.source
+    starts = [run.start for run in document.runs]
 
     def inner(element: Element) -> str:
         return visible_text(
@@ -80,7 +82,7 @@ def _controls(layout: Layout, elements: list[Element]) -> list[Control]:
             continue
         kind = own.get("type", {"input": "text", "button": "submit"}.get(element.tag, element.tag)).lower()
         at = bisect_left(starts, element.start)
-        before = layout.runs[at - 1].text[-40:] if at and layout.runs[at - 1].start > elements[0].start else ""
+        before = document.runs[at - 1].text[-40:] if at and document.runs[at - 1].start > elements[0].start else ""
         holder = next((inner(one) for one in element.lineage() if one.tag == "label"), "")
         label = " ".join(
             filter(None, [labels.get(own.get("id", "")) or holder, own.get("placeholder"), own.get("aria-label")])
@@ -90,7 +92,7 @@ def _controls(layout: Layout, elements: list[Element]) -> list[Control]:
             group = next((one for one in controls if one.kind == "radio" and one.name == name), None)
             if group is None:
                 controls.append(group := Control(name, kind, before, None, is_required="required" in own))
-            group.options.append((value, label or (layout.runs[at].text if at < len(starts) else "")))
+            group.options.append((value, label or (document.runs[at].text if at < len(starts) else "")))
             group.default = value if "checked" in own else group.default
         else:
             default = None if kind == "select" or (kind == "checkbox" and "checked" not in own) else value

@@ -9,8 +9,9 @@ from typing import Protocol
 from induce.errors import ServiceError
 from induce.extraction.choosing import best_fit
 from induce.pages import Page
+from induce.pages.template import Template
 from induce.patml import Record, Wrapper
-from induce.records import leaves, map_values, select
+from induce.records import map_values, select
 from induce.schema import Schema
 from induce.search.controls import forms_in
 from induce.search.forms import Request, is_search, mapping, submissions
@@ -83,8 +84,8 @@ class Engines:
         )
 
     def _by_wrapper(self, page: Page) -> Harvest:
-        wrapper, fit = best_fit(self.wrappers, page)
-        return Harvest(0.8 + 0.2 * fit, wrapper.run(page).records) if wrapper else Harvest()
+        fitting = best_fit(self.wrappers, page)
+        return Harvest(0.8 + 0.2 * fitting.share, fitting.extraction.records) if fitting else Harvest()
 
     def _records(self, page: Page) -> Harvest:
         return Harvest(*RecordFinder(self.reading(page)).find())
@@ -94,7 +95,7 @@ class Engines:
 
     def _forms(self, page: Page) -> Harvest:
         forms = (
-            [form for form in forms_in(self.reading(page).layout) if is_search(form)]
+            [form for form in forms_in(self.reading(page).document) if is_search(form)]
             if "<form" in page.source.lower()
             else []
         )
@@ -106,14 +107,13 @@ class Engines:
         return Harvest(0.25 if mapped < 3 else 0.72, [], lambda query: submissions(self.ontology, best, page, query))
 
     def _by_model(self, folder: str) -> Engine:
-        from induce.models.classifier.reading import Template
-        from induce.models.classifier.tagger import Tagger, load_model
+        from induce.models.classifier.tagger import Tagger, confidences, load_model
 
         tagger = Tagger(load_model(folder, self.schema), Template())
 
         def tagged(page: Page) -> Harvest:
             records = tagger.records(page, self.schema)
-            sure = [value.confidence for _, value in leaves(records)]  # type: ignore[attr-defined]
+            sure = confidences(records)
             return Harvest(0.8 * sum(sure) / len(sure), map_values(records, str)) if len(sure) > 1 else Harvest()
 
         return tagged

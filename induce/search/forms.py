@@ -6,8 +6,8 @@ from typing import NamedTuple
 from urllib.parse import urlencode, urljoin
 
 from induce.pages import Page
+from induce.pages.document import Document
 from induce.pages.dom import attributes
-from induce.pages.layout import Layout
 from induce.pages.text import attribute_text
 from induce.schema import FieldPath
 from induce.search.controls import Control, Form
@@ -184,18 +184,18 @@ def submissions(ontology: Ontology, form: Form, page: Page, query: Query) -> lis
     return requests
 
 
-def next_page(layout: Layout, page: Page) -> list[Request]:
-    for element in layout.dom.elements:
+def next_page(document: Document, page: Page) -> list[Request]:
+    for element in document.dom.elements:
         if element.tag in ("a", "link"):
             own = {
                 one.name: attribute_text(one.value)
-                for one in attributes(layout.source, element.start, element.inner_start)
+                for one in attributes(document.source, element.start, element.inner_start)
             }
             text = attribute_text(
                 re.sub(
                     "<[^>]*>",
                     "",
-                    layout.source[element.inner_start : min(element.inner_end, element.inner_start + 300)],
+                    document.source[element.inner_start : min(element.inner_end, element.inner_start + 300)],
                 )
             )
             is_next = own.get("rel") == "next" or re.fullmatch(

@@ -95,7 +95,7 @@ class _Search:
         if seen is None:
             return harvest.requests(self.query) if harvest.requests else []
         seen.update(map(json.dumps, records))
-        following = next_page(self.engines.reading(page).layout, page) if harvest.records else []
+        following = next_page(self.engines.reading(page).document, page) if harvest.records else []
         return [one for one in following if urlsplit(one.address).netloc == urlsplit(page.name).netloc]
 
     def _results(self, form: Page, requests: list[Request], asked: set[Request]) -> None:

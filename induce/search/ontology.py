@@ -10,8 +10,9 @@ import regex
 
 from induce.errors import SchemaError
 from induce.pages import Page
+from induce.pages.captions import is_caption_of_keywords
+from induce.pages.document import Document, Run
 from induce.pages.dom import check_nesting
-from induce.pages.layout import Layout, Run
 from induce.patml.dialect import compile_expression
 from induce.schema import Field, FieldPath, Schema, dotted
 
@@ -48,9 +49,7 @@ class Line:
 
     @property
     def is_caption(self) -> bool:
-        """Whether it holds keywords and little else."""
-        covered = sum(keyword.end - keyword.start for keyword in self.keywords)
-        return bool(covered) and len(re.findall(r"[^\W\d]", self.text)) <= 2 * covered + 4 and len(self.text) < 40
+        return is_caption_of_keywords(self.text, (self.text[one.start : one.end] for one in self.keywords))
 
 
 class Ontology:
@@ -109,13 +108,13 @@ class Reading:
     """One page under one ontology."""
 
     def __init__(self, page: Page, ontology: Ontology) -> None:
-        self.layout = Layout(check_nesting(page).source)
+        self.document = Document(check_nesting(page))
         self.ontology = ontology
 
     @cached_property
     def lines(self) -> list[Line]:
         groups: list[list[Run]] = []
-        for run in self.layout.runs:
+        for run in self.document.runs:
             if run.breaks or not groups:
                 groups.append([])
             groups[-1].append(run)
@@ -124,7 +123,7 @@ class Reading:
     def line(self, runs: list[Run]) -> Line:
         text, starts = "", []
         for previous, run in zip([None, *runs], runs, strict=False):
-            text += " " if previous and (run.breaks or _are_apart(self.layout.source, previous, run)) else ""
+            text += " " if previous and (run.breaks or _are_apart(self.document.source, previous, run)) else ""
             starts.append(len(text))
             text += run.text
         return Line(runs, text, starts, self.ontology.keywords(text))

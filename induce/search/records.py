@@ -55,7 +55,7 @@ class RecordFinder:
         for signs in self.signs:
             totals.append(totals[-1] + len(signs))
         children: dict[Element | None, list[Element]] = {}
-        for element in self.reading.layout.dom.elements:
+        for element in self.reading.document.dom.elements:
             children.setdefault(element.parent, []).append(element)
         node, region = None, (0, len(self.lines))
         while node in children:
@@ -78,7 +78,7 @@ class RecordFinder:
 
     def subject(self) -> Value | None:
         """The value that the page's title and its headings agree on, if the page is about one record."""
-        title = " ".join(run.text for run in self.reading.layout.runs if run.inside("title"))
+        title = " ".join(run.text for run in self.reading.document.runs if run.inside("title"))
         found = []
         for index, line in enumerate(self.lines):
             heading = line.runs[0].inside(*_HEADINGS)

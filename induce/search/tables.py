@@ -1,13 +1,15 @@
-"""The table engine: telling tables of records from layout, and mapping their columns to fields."""
+"""The table engine: telling tables of records from document, and mapping their columns to fields."""
 
 import re
+from collections.abc import Sequence
 from statistics import mean
 
 from scipy.optimize import linear_sum_assignment
 
-from induce.pages.dom import Element
+from induce.assembly import Assembly, Mention
+from induce.pages.tables import Table
 from induce.patml import Record
-from induce.schema import Field, FieldPath
+from induce.schema import FieldPath
 from induce.search.ontology import NAME_PARTS, Ontology, Reading
 
 _MAPS = 0.9
@@ -17,13 +19,13 @@ Grid = list[list[str]]
 
 def table_records(reading: Reading) -> tuple[float, list[Record]]:
     """The records of a page's data tables, and a confidence that grows with their share of its keywords."""
-    layout = reading.layout
-    holders = {above for table in layout.tables for above in list(table.lineage())[1:] if above.tag == "table"}
+    document = reading.document
+    holders = {above for table in document.tables for above in list(table.lineage())[1:] if above.tag == "table"}
     records: list[Record] = []
     covered = 0
-    for table, rows in layout.tables.items():
+    for element, table in document.tables.items():
         # A table that holds another is layout.
-        grid = [] if table in holders else _grid(reading, rows)
+        grid = [] if element in holders else _grid(reading, table)
         options = [_read(reading.ontology, one) for one in (grid, [list(column) for column in zip(*grid, strict=True)])]
         if found := max(options, key=lambda option: option[0])[1]:
             records += found
@@ -33,13 +35,14 @@ def table_records(reading: Reading) -> tuple[float, list[Record]]:
     return (0.8 * min(1.0, share + 0.2 + 0.01 * len(records)), records) if records else (0.0, [])
 
 
-def _grid(reading: Reading, rows: list[list[Element]]) -> Grid:
-    """The rows as wide as most are. A title above the header spans them all, and is left out."""
+def _grid(reading: Reading, table: Table) -> Grid:
+    """The header and the rows below it that are as wide as most are. A title spans them all, and is left out."""
+    rows = table.grid[table.header_row or 0 :]
     widths = [len(row) for row in rows if len(set(row)) > 1]
     width = max(widths, key=widths.count, default=0) if len(widths) < 200 else sorted(widths)[len(widths) // 2]
-    runs = reading.layout.cell_runs
+    runs = reading.document.cell_runs
     return [
-        [reading.line(runs.get(cell, [])).text for cell in row]
+        [reading.line(runs.get(cell, [])).text if cell else "" for cell in row]
         for row in rows
         if len(row) == width and len(set(row)) > 1
     ]
@@ -82,9 +85,7 @@ def _read(ontology: Ontology, grid: Grid) -> tuple[float, list[Record]]:
     if len(set(columns.values())) < 2 or (ontology.heading and ontology.heading not in columns and len(columns) < 5):
         return 0.0, []
     records = [
-        _record(ontology, ontology.schema.record, (), {path: row[at] for path, at in columns.items()})
-        for row in rows
-        if row[:2] != headers[:2]
+        _record(ontology, {path: row[at] for path, at in columns.items()}) for row in rows if row[:2] != headers[:2]
     ]
     return sum(scores[ontology.leaves.index(path)][at] for path, at in columns.items()), list(filter(None, records))
 
@@ -102,16 +103,15 @@ def _with_whole_names(ontology: Ontology, grid: Grid) -> Grid:
     return [[name, *row] for name, row in zip(names, others, strict=True)]
 
 
-def _record(ontology: Ontology, group: Field, above: FieldPath, cells: dict[FieldPath, str]) -> Record:
-    content: Record = {}
-    for member in group.children:
-        path = (*above, member.name)
-        found: list[object] = [_record(ontology, member, path, cells)] if member.children else []
-        if path in cells:
-            found = list(_values(ontology, path, cells))
-        if found := list(filter(None, found)):
-            content[member.name] = found[: member.frame.maximum] if member.repeats else found[0]
-    return content if all(member.name in content for member in group.children if member.required) else {}
+def _record(ontology: Ontology, cells: dict[FieldPath, str]) -> Record:
+    found = [Mention(path, value) for path in cells for value in _values(ontology, path, cells)]
+    return _Row(ontology.schema.record).group(found)
+
+
+class _Row(Assembly[Mention]):
+    def divided(self, found: Sequence[Mention], path: FieldPath) -> list[list[Mention]]:
+        """A field has one column, so a row holds one item of each list of groups."""
+        return [list(found)]
 
 
 def _values(ontology: Ontology, path: FieldPath, cells: dict[FieldPath, str]) -> list[str]:

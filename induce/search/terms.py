@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import groupby
+
+import jellyfish
 
 MAX_DIGITS = 12
 _UNDECOMPOSED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "'": "", "’": ""}
 )
-_SOUNDS = str.maketrans("bfpvcgjkqsxzdtlmnr", "111122222222334556")
 _NUMBER = re.compile(r"(?:\d{1,3}(?:[,.  ]\d{3})+(?!\d)|\d+)(?:[.,]\d+)?(k\b)?", re.IGNORECASE)
 
 
@@ -22,10 +22,7 @@ def words_of(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=50_000)
 def sound_of(word: str) -> str:
     """American Soundex. A word in another script sounds only like itself."""
-    if not (word.isascii() and word.isalpha()):
-        return word
-    codes = [code for code, _ in groupby((word[0] + re.sub("[hw]", "", word[1:])).translate(_SOUNDS))]
-    return (word[0] + "".join(filter(str.isdigit, codes[1:])) + "000")[:4]
+    return str(jellyfish.soundex(word)).lower() if word.isascii() and word.isalpha() else word
 
 
 def numbers_of(text: str, kind: str) -> list[float]:

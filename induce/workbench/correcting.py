@@ -8,18 +8,17 @@ from pydantic import BaseModel
 from induce.drift.observing import Observation, doubt
 from induce.errors import ExampleError
 from induce.examples.picking import most_informative
-from induce.examples.reading import Example, located
+from induce.examples.reading import Example
 from induce.examples.training_set import PAGES_SAMPLED, TrainingSet
-from induce.learning.study import Settings
+from induce.learning.context import Settings
 from induce.pages import Page, Span
 from induce.pages.text import visible_text
-from induce.patml import Node, Record, Wrapper
+from induce.patml import Node, Record, Wrapper, located_records
 from induce.patml.editing.grafting import grafted, unit_of
-from induce.records import by_field, leaves, select
+from induce.records import Located, by_field, located_leaves, select
 from induce.reporting import Quiet
 from induce.schema import Field, FieldPath, Schema, dotted
-from induce.workflows.from_examples import draft_wrapper
-from induce.workflows.training_sites import located_records
+from induce.workflows.drafting import draft_from_examples
 
 
 class Correction(BaseModel):
@@ -58,7 +57,7 @@ class Corrector:
             raise ExampleError(f"Nothing shows what '{name}' should be. Select a right value in a page first.")
         others = [page for page in self.pages.values() if page.name not in examples][:PAGES_SAMPLED]
         training_set = TrainingSet(labelled, others, Schema(None, self.record))
-        learned = draft_wrapper(training_set, Quiet(), Settings(runner_up=(dotted(path), passed_over))).wrapper
+        learned = draft_from_examples(training_set, Quiet(), Settings(passed_over={dotted(path): passed_over})).wrapper
         nodes = grafted(self.wrapper.nodes, learned.nodes, [unit], self.record) if self.wrapper else learned.nodes
         if nodes is None or path not in learned.schema.record.leaves():
             raise ExampleError(f"No rule for '{name}' fits here. Correct it on another page, or type its expression.")
@@ -78,7 +77,7 @@ class Corrector:
                 select(records, is_kept) if one.is_wrong or len(records) < 2 else [select(r, is_kept) for r in records]
             )
             if not one.is_wrong:
-                label = located(visible_text(page.source[slice(*one.span)]), one.span)
+                label = Located(visible_text(page.source[slice(*one.span)]), one.span)
                 holder: Record = {"": records}
                 _put(holder, Field("", (replace(self.record, name="", repeats=True),)), ("", *path), label)
         return records
@@ -101,7 +100,7 @@ def _only(records: list[Record], unit: FieldPath) -> Record:
 
 
 def _start(node: Any) -> int:
-    return min((value.span[0] for _, value in leaves(node)), default=0)  # type: ignore[attr-defined]
+    return min((value.span[0] for _, value in located_leaves(node)), default=0)
 
 
 def _put(content: Record, group: Field, path: FieldPath, label: Any) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from induce.errors import InduceError, SchemaError, WrapperError
-from induce.examples.conforming import infer_schema
+from induce.examples.inferring import infer_schema
 from induce.examples.reading import Example, read_examples
 from induce.examples.training_set import gather_from
 from induce.files import MAX_XML_BYTES, read_bytes, read_text, write_text

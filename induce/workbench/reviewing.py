@@ -8,8 +8,8 @@ from typing import Any
 from induce.drift.observing import Observation, doubt, kind_of
 from induce.errors import WrapperError
 from induce.examples.reading import Example
-from induce.learning.document import squeeze
 from induce.pages import Page
+from induce.pages.text import squeeze
 from induce.patml import Wrapper
 from induce.records import by_field
 from induce.schema import dotted
@@ -35,7 +35,7 @@ def review(wrapper: Wrapper, saved: Wrapper | None, pages: list[Page]) -> dict[s
     rows: list[dict[str, Any]] = [{"page": one.page.name, "cells": []} for one in seen]
     coverage = []
     for name in names:
-        values = [value.text for one in seen for value in one.values.get(name, ())]
+        values = [str(value.text) for one in seen for value in one.values.get(name, ())]
         kinds = Counter(map(kind_of, values))
         usual_length = median(map(len, values or [""]))
         coverage.append(sum(name in one.values for one in seen))

@@ -1,15 +1,15 @@
 """Choosing, field by field, between wrappers: whichever agrees best with what the pages are believed to hold."""
 
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 from statistics import mean
 
 from induce.errors import WrapperError
-from induce.learning.document import squeeze
 from induce.pages import Page
+from induce.pages.text import squeeze
 from induce.patml import Record, Wrapper
-from induce.patml.editing.grafting import grafted, regated, unit_of, units_of
+from induce.patml.editing.combining import combinations
+from induce.patml.editing.grafting import regated, unit_of
 from induce.records import leaves
 from induce.schema import Field, FieldPath
 
@@ -63,16 +63,18 @@ class Blender:
         better = [unit for unit in own if given[unit] > own[unit] + MARGIN]
         if not better:
             return base
-        others = [unit for unit in units_of(base.schema.record) if unit not in better]
-        trees = (
-            grafted(base.nodes, donor.nodes, better, self.record),
-            grafted(donor.nodes, base.nodes, others, self.record),
-            donor.nodes,
-        )
+        trees = (*combinations(base, donor, better, self.record), donor.nodes)
         best, most = base, sum(own.values())
         for nodes in filter(None, trees):
-            with suppress(WrapperError):
-                mixed = replace(base, nodes=nodes)
-                if (score := sum(self.agreement(mixed).values())) > most + MARGIN:
-                    best, most = mixed, score
+            mixed = replace(base, nodes=nodes)
+            if _is_well_formed(mixed) and (score := sum(self.agreement(mixed).values())) > most + MARGIN:
+                best, most = mixed, score
         return best
+
+
+def _is_well_formed(wrapper: Wrapper) -> bool:
+    """Rules from two wrappers may give one field two shapes. Such a mixture is simply no candidate."""
+    try:
+        return bool(wrapper.schema)
+    except WrapperError:
+        return False

@@ -8,7 +8,8 @@ from induce.errors import OutputError, WrapperError
 from induce.files import StrPath
 from induce.pages import Page
 from induce.patml import Wrapper
-from induce.patml.editing.grafting import grafted, outline_digest, rule_digest, unit_of, units_of
+from induce.patml.editing.combining import combinations
+from induce.patml.editing.grafting import outline_digest, rule_digest, unit_of, units_of
 from induce.patml.wrapper import checksum_of, refuse_if_edited
 from induce.schema import Field, FieldPath, dotted
 
@@ -77,11 +78,8 @@ def with_edits(new: Wrapper, old: Wrapper, record: Field) -> Wrapper:
         for unit in units_of(new.schema.record)
         if any(unit[: len(e)] == e or e[: len(unit)] == unit for e in edited)
     ]
-    if has_edited_outline(old):
-        units = units_of(old.schema.record) + units_of(new.schema.record)
-        nodes = grafted(old.nodes, new.nodes, [unit for unit in dict.fromkeys(units) if unit not in edited], record)
-    else:
-        nodes = grafted(new.nodes, old.nodes, list(dict.fromkeys(edited)), record)
+    trees = combinations(new, old, edited, record)
+    nodes = trees.in_donor if has_edited_outline(old) else trees.in_base
     if nodes is None:
         raise OutputError(
             f"{old.name}: was edited by hand, and its edits do not fit the layouts now learned."

@@ -1,27 +1,26 @@
 """Mending a wrapper after a redesign, from values that are already known."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from induce.errors import ExampleError, PageError
-from induce.examples.conforming import conform, infer_schema
+from induce.examples.conforming import conform
+from induce.examples.inferring import infer_schema
 from induce.examples.picking import most_informative
 from induce.examples.reading import Example, Examples, read_examples
 from induce.examples.training_set import PAGES_SAMPLED, gather_from
 from induce.examples.validating import check_labels
 from induce.files import StrPath
-from induce.learning.document import squeeze
 from induce.pages import Page, Pages, find_pages, read_pages
 from induce.pages.sources.directory import Directory
-from induce.pages.text import visible_text
+from induce.pages.text import squeeze, visible_text
 from induce.patml import Wrapper
 from induce.patml.editing.grafting import rule_digest
 from induce.records import leaves
-from induce.reporting import Quiet, Reporter
+from induce.reporting import ProblemsOnly, Quiet, Reporter
 from induce.schema import Schema, dotted
 from induce.workflows.blending import Blender
+from induce.workflows.drafting import try_draft
 from induce.workflows.edits import edited_units, sealed
-from induce.workflows.from_examples import draft_wrapper
 
 PAGES_COMPARED = 60
 PAGES_SEARCHED = 500
@@ -43,7 +42,7 @@ def repair(
         # The labels have a field that the wrapper never had a rule for.
         schema = Schema(old.schema_name, replace(infer_schema(given).record, name=old.schema.record.name))
         given = [conform(example, schema) for example in given]
-    known, intact = _found_again(given, directory)
+    known, intact = _found_again(given, directory, reporter)
     if not known:
         raise ExampleError(
             f"{given[0].origin if given else examples}: none of its values are on these pages."
@@ -61,9 +60,10 @@ def repair(
         if min(blender.agreement(best).values()) > 0.97 or (done and not more):
             break
         chosen += more
-        with suppress(ExampleError):
-            training_set = gather_from(directory, [by_name[name] for name in chosen], schema, Quiet())
-            best = blender.blend(best, draft_wrapper(training_set, Quiet()).wrapper)
+        # Unreadable pages are reported once, below. So is each field that is still wrong because no rule fitted.
+        training_set = gather_from(directory, [by_name[name] for name in chosen], schema, Quiet())
+        if draft := try_draft(training_set, ProblemsOnly(reporter)):
+            best = blender.blend(best, draft.wrapper)
     for unit, score in blender.agreement(best).items():
         if score < _MENDED:
             reporter.problem(f"'{dotted(unit)}' agrees with only {score:.0%} of its known values. Label it again.")
@@ -74,7 +74,9 @@ def repair(
     return replace(sealed(best, sample, old), original=old.original)
 
 
-def _found_again(examples: list[Example], directory: Directory) -> tuple[list[tuple[Page, Example]], list[str]]:
+def _found_again(
+    examples: list[Example], directory: Directory, reporter: Reporter
+) -> tuple[list[tuple[Page, Example]], list[str]]:
     """The examples with the values that their pages still have, and the names of those that have them all."""
     by_name = {example.page: example for example in examples if directory.matches(example.page)}
     if not by_name:
@@ -83,12 +85,15 @@ def _found_again(examples: list[Example], directory: Directory) -> tuple[list[tu
     known, intact = [], []
     for name in list(dict.fromkeys([*fullest, *by_name]))[:PAGES_COMPARED]:
         missing: list[str] = []
-        with suppress(PageError):
+        try:
             page = directory.load(name)
-            example = check_labels(page, replace(by_name[name], page=page.name, content=None), missing.append)
-            if len(missing) < sum(1 for _ in leaves(example.records)):
-                known.append((page, example))
-                intact += [] if missing else [page.name]
+        except PageError as error:
+            reporter.problem(f"Skipped {error}")
+            continue
+        example = check_labels(page, replace(by_name[name], page=page.name, content=None), missing.append)
+        if len(missing) < sum(1 for _ in leaves(example.records)):
+            known.append((page, example))
+            intact += [] if missing else [page.name]
     return known, intact
 
 

@@ -3,23 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from induce.examples.conforming import infer_schema
+from induce.examples.inferring import infer_schema
 from induce.examples.reading import Example, Examples, read_examples
 from induce.examples.training_set import gather_from
 from induce.examples.validating import pair_with_pages
 from induce.files import StrPath
-from induce.learning.clusters import largest_kind
-from induce.learning.document import Document
-from induce.learning.kinds import of_the_kind
 from induce.learning.novelty import Novelty
-from induce.learning.site import Site
-from induce.learning.traits import text_traits
+from induce.learning.rankings import Ranking
+from induce.learning.score.shapes import text_traits
 from induce.pages import Page, Pages, find_pages, read_pages
+from induce.pages.document import Document
+from induce.pages.kinds import largest_kind, of_the_kind
 from induce.pages.sources.directory import Directory
+from induce.pages.template import Template
 from induce.patml import Record, Wrapper
 from induce.records import by_field, leaves
 from induce.reporting import Quiet, Reporter
-from induce.workflows.from_examples import LearnResult, draft_wrapper, no_collection
+from induce.workflows.drafting import draft_from_examples, no_collection
 
 PAGES_CONSIDERED = 200
 # About the worth of one caption that a tenth of the pages have.
@@ -47,18 +47,19 @@ def suggest(
     directory = Directory(find_pages(pages))
     loaded = wrapper if wrapper is None or isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
     given = read_examples(examples, directory)
-    taught = LearnResult(loaded, []) if loaded else None
+    rankings: tuple[Ranking, ...] = ()
     if any(example.records for example in given):
         # A wrapper holds only the rules that won, so their rivals must be learned again.
-        taught = draft_wrapper(gather_from(directory, given, infer_schema(given), Quiet()), Quiet())
-        taught.wrapper = loaded or taught.wrapper
-    return choose_pages(directory, given, taught, count, reporter)
+        draft = draft_from_examples(gather_from(directory, given, infer_schema(given), Quiet()), Quiet())
+        loaded, rankings = loaded or draft.wrapper, draft.rankings
+    return choose_pages(directory, given, loaded, rankings, count, reporter)
 
 
 def choose_pages(
     directory: Directory,
     examples: list[Example],
-    taught: LearnResult | None,
+    wrapper: Wrapper | None,
+    rankings: tuple[Ranking, ...],
     count: int,
     reporter: Reporter,
     without: Iterable[str] = (),
@@ -66,15 +67,15 @@ def choose_pages(
     paired = pair_with_pages(examples, directory)
     done = [*(page.name for page, _ in paired), *without]
     sample = directory.sample(max(PAGES_CONSIDERED, count), done)
-    disputed = [directory.sources[name] for name in (taught.disputes if taught else ()) if name not in done]
+    disputed = [directory.sources[name] for ranking in rankings for name in ranking.disputes if name not in done]
     pages = list(read_pages(dict.fromkeys(sample + disputed), reporter.problem))
     with no_collection():
         labelled = [(Document(page), example.records) for page, example in paired if example.records]
         documents = [Document(page) for page in pages]
         candidates = of_the_kind([one for one, _ in labelled], documents) if labelled else largest_kind(documents)
         values = (value for _, records in labelled for _, value in leaves(records))
-        novelty = Novelty(Site([one for one, _ in labelled] + candidates, values), labelled) if candidates else None
-    doubts = _doubts(taught, pages, [records for _, records in labelled]) if taught else {}
+        novelty = Novelty(Template([one for one, _ in labelled] + candidates, values), labelled) if candidates else None
+    doubts = _doubts(wrapper, rankings, pages, [records for _, records in labelled]) if wrapper else {}
     suggestions = _greedy(novelty, candidates, doubts, count) if novelty else []
     others = [Suggestion(one.name, "is another kind of page", False) for one in documents if one not in candidates]
     return (suggestions + others)[:count]
@@ -92,32 +93,43 @@ def _greedy(
 
     def gain(document: Document) -> float:
         # Rounding keeps the order of a sum over a set from deciding between equals.
-        return round(sum(map(novelty.worth, novelty.lessons[document])) + sum(open_doubts(document).values()), 6)
+        return round(sum(map(novelty.worth, novelty.shown[document])) + sum(open_doubts(document).values()), 6)
 
     while remaining and len(suggestions) < count:
         best = max(remaining, key=gain)
         own = open_doubts(best)
-        reasons = sorted(own, key=own.__getitem__, reverse=True)[:1] + novelty.reasons(novelty.lessons[best])
+        reasons = sorted(own, key=own.__getitem__, reverse=True)[:1] + novelty.reasons(novelty.shown[best])
         if not novelty.known:
             reasons = [f"is the fullest page of the main kind, which {len(candidates)} of the pages sampled share"]
         suggestions.append(Suggestion(best.name, "; ".join(reasons) or "shows nothing new", gain(best) > _WORTHWHILE))
-        novelty.known |= novelty.lessons[best]
+        novelty.known |= novelty.shown[best]
         settled |= own.keys()
         remaining.remove(best)
     return suggestions
 
 
-def _doubts(taught: LearnResult, pages: list[Page], labelled: list[list[Record]]) -> dict[str, dict[str, float]]:
+def _outline(value: str) -> object:
+    traits = text_traits(value)
+    return traits.digits, traits.letters, traits.first, traits.last
+
+
+def _doubts(
+    wrapper: Wrapper, rankings: tuple[Ranking, ...], pages: list[Page], labelled: list[list[Record]]
+) -> dict[str, dict[str, float]]:
     """For each page, the reasons to doubt the wrapper there. A doubt weighs more the more pages share it."""
-    known = {name: {text_traits(value)[:4] for value in values} for name, values in by_field(labelled).items()}
+    known = {name: {_outline(value) for value in values} for name, values in by_field(labelled).items()}
     always = [name for name in known if all(name in by_field(records) for records in labelled)]
-    found = {page.name: by_field(taught.wrapper.run(page).records) for page in pages}
+    found = {page.name: by_field(wrapper.run(page).records) for page in pages}
     usual = [name for name in always if sum(name in fields for fields in found.values()) > 0.85 * len(found)]
     doubts: dict[str, dict[str, float]] = {}
     for page, fields in found.items():
-        own = {f"rules for {name} disagree": weight for name, weight in taught.disputes.get(page, {}).items()}
+        own = {
+            f"rules for {' or '.join(ranking.paths[:2])} disagree": ranking.disputes[page]
+            for ranking in rankings
+            if page in ranking.disputes
+        }
         for name, values in fields.items():
-            if name in known and any(text_traits(value)[:4] not in known[name] for value in values):
+            if name in known and any(_outline(value) not in known[name] for value in values):
                 own[f"its {name} is unlike the labelled ones"] = 0.5
         own |= {f"the wrapper finds no {name}": 0.4 for name in usual if name not in fields}
         doubts[page] = own if fields else {"the wrapper finds nothing": 3.0}

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from induce.examples.training_set import TrainingSet
-from induce.learning.document import squeeze
+from induce.pages.text import squeeze
 from induce.patml import Wrapper
 from induce.records import by_field
 from induce.schema import dotted
@@ -32,9 +32,15 @@ class FieldSummary:
         return None
 
 
-def summarise(wrapper: Wrapper, training_set: TrainingSet) -> list[FieldSummary]:
+def summarise(wrapper: Wrapper, training_set: TrainingSet) -> tuple[list[FieldSummary], list[str]]:
+    """Each field's summary, and each kind of problem that the runtime met, with the first page that had it."""
     ruled = set(wrapper.schema.record.leaves())
-    found = {page.name: by_field(wrapper.run(page).records) for page in training_set.pages}
+    found = {}
+    problems: dict[str, str] = {}
+    for page in training_set.pages:
+        extraction = wrapper.run(page)
+        found[page.name] = by_field(extraction.records)
+        problems = dict.fromkeys(extraction.problems, page.name) | problems
     labels = [(example, by_field(example.records)) for _, example in training_set.labelled]
     summaries = []
     for path in training_set.schema.record.leaves():
@@ -51,7 +57,7 @@ def summarise(wrapper: Wrapper, training_set: TrainingSet) -> list[FieldSummary]
         summary.pages_covered = len(values)
         summary.samples = list(dict.fromkeys(values))[:SAMPLES]
         summaries.append(summary)
-    return summaries
+    return summaries, [f"{page}: {problem}" for problem, page in problems.items()]
 
 
 def _lacking(values: list[str], among: list[str]) -> list[str]:

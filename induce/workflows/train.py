@@ -48,14 +48,14 @@ def train(
     nested = (
         [truth.parent for truth in sorted(Path(place).glob("*/truth.jsonl"))] or [Path(place)] for place in places
     )
-    teachers = [TrainingSite.at(place, reporter) for some in nested for place in some]
-    if not teachers or epochs < 1:
+    training_sites = [TrainingSite.at(place, reporter) for some in nested for place in some]
+    if not training_sites or epochs < 1:
         raise ExampleError("There is nothing to train on. Give at least one site and one epoch.")
-    fields = schema_for(teachers) if schema is None else load_schema(schema)
+    fields = schema_for(training_sites) if schema is None else load_schema(schema)
     marked: list[MarkedSite] = []
-    for teacher in teachers:
-        reporter.progress("Placing the labels", len(marked), len(teachers))
-        marked.append(teacher.marked(fields))
+    for site in training_sites:
+        reporter.progress("Placing the labels", len(marked), len(training_sites))
+        marked.append(site.marked(fields, reporter))
     fit_and_save(marked, fields, Path(output), Recipe(encoder, epochs, seed), reporter)
 
 

@@ -1,27 +1,28 @@
 """Training material: a site's values, each at its place in its page."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from induce.errors import ExampleError
-from induce.examples.conforming import conform, infer_schema
+from induce.examples.conforming import conform
+from induce.examples.inferring import infer_schema
+from induce.examples.locating import occurrences
 from induce.examples.picking import most_informative
-from induce.examples.reading import Example, located, read_examples
+from induce.examples.reading import Example, read_examples
 from induce.examples.training_set import gather_from
 from induce.examples.validating import check_labels, labelled_page
 from induce.files import StrPath
-from induce.learning.document import Document, squeeze
-from induce.learning.placing import occurrences
 from induce.models.classifier.marking import MarkedPage, MarkedSite
-from induce.models.classifier.reading import Template
 from induce.pages import Page, Span, find_pages, read_pages
+from induce.pages.document import Document, Fragment
 from induce.pages.sources.directory import Directory
-from induce.patml import Extraction, Record, Wrapper
-from induce.records import leaves, map_values
-from induce.reporting import Quiet, Reporter
+from induce.pages.template import Template
+from induce.pages.text import squeeze
+from induce.patml import Wrapper, located_records
+from induce.records import leaves, located_leaves
+from induce.reporting import ProblemsOnly, Reporter
 from induce.schema import BUILT_IN, Field, FieldPath, Schema, load_schema
-from induce.workflows.from_examples import draft_wrapper
+from induce.workflows.drafting import try_draft
 
 MAX_PAGES = 500
 
@@ -56,63 +57,50 @@ class TrainingSite:
             name, [(page, Example(page.name, wrapper.run(page).records, origin=name)) for page in pages], wrapper
         )
 
-    def marked(self, schema: Schema) -> MarkedSite:
+    def marked(self, schema: Schema, reporter: Reporter) -> MarkedSite:
         labelled = [(page, check_labels(page, conform(one, schema), lambda _: None)) for page, one in self.labelled]
         if not any(example.records for _, example in labelled):
             raise ExampleError(f"{self.name}: has no record on any page. Check its labels or its wrapper.")
-        wrapper = self.wrapper or _learned(labelled, schema)
-        template = Template.of(page for page, _ in labelled[:60])
+        wrapper = self.wrapper or _learned(labelled, schema, reporter)
+        template = Template(Document(page) for page, _ in labelled[:60])
         return MarkedSite(self.name, [_marked(page, one, wrapper, template) for page, one in labelled])
 
 
-def _learned(labelled: list[tuple[Page, Example]], schema: Schema) -> Wrapper | None:
+def _learned(labelled: list[tuple[Page, Example]], schema: Schema, reporter: Reporter) -> Wrapper | None:
     examples = {page.name: replace(example, page=page.name) for page, example in labelled}
     chosen = [examples[name] for name in most_informative({name: one.records for name, one in examples.items()}, 3)]
-    with suppress(ExampleError):
-        directory = Directory(find_pages([page for page, _ in labelled]))
-        return draft_wrapper(gather_from(directory, chosen, schema, Quiet()), Quiet()).wrapper
-    return None
-
-
-def placed_values(found: Extraction) -> list[tuple[FieldPath, str]]:
-    """Each value as a label that knows its span."""
-    edges = [int(edge) for _, edge in leaves(found.spans)]
-    spans = zip(edges[::2], edges[1::2], strict=True)
-    return [(path, located(text, span)) for (path, text), span in zip(leaves(found.records), spans, strict=True)]
-
-
-def located_records(found: Extraction) -> list[Record]:
-    """The records, with each value a label that knows its span."""
-    labels = iter(placed_values(found))
-    return list(map_values(found.records, lambda _: next(labels)[1]))
+    directory = Directory(find_pages([page for page, _ in labelled]))
+    draft = try_draft(gather_from(directory, chosen, schema, reporter), ProblemsOnly(reporter))
+    if draft is None:
+        reporter.problem(f"{chosen[0].origin}: no rule fits, so values that stand twice on a page teach nothing.")
+    return draft.wrapper if draft else None
 
 
 def _marked(page: Page, example: Example, wrapper: Wrapper | None, template: Template) -> MarkedPage:
     document = Document(page)
     ruled: dict[tuple[FieldPath, str], list[Span]] = {}
-    for path, value in placed_values(wrapper.run(page, spans=True)) if wrapper else ():
-        ruled.setdefault((path, squeeze(value)), []).append(value.span)  # type: ignore[attr-defined]
+    for path, found in located_leaves(located_records(wrapper.run(page, spans=True))) if wrapper else ():
+        ruled.setdefault((path, squeeze(found)), []).append(found.span)
     marks, unsure = [], []
     for path, value in dict.fromkeys(leaves(example.records)):
         copies = occurrences(document.whole, value)
-        spans = ruled.get((path, squeeze(value))) or (copies if len(copies) == 1 else [])
+        spans = ruled.get((path, squeeze(value))) or [only.span for only in copies if len(copies) == 1]
         if len(path) == 1 and len(example.records) == 1:
-            spans = [*spans, *(span for span in copies if _is_in_heading(document, span))]
+            spans = [*spans, *(copy.span for copy in copies if _is_in_heading(copy))]
         marks += [(path, span) for span in dict.fromkeys(spans)]
-        unsure += copies
+        unsure += [copy.span for copy in copies]
     # A value that lies inside another, as a make does in a model's name, is marked last and so keeps its words.
     marks.sort(key=lambda mark: mark[1][0] - mark[1][1])
     return MarkedPage(page, template, marks, unsure, len(example.records))
 
 
-def _is_in_heading(document: Document, span: Span) -> bool:
-    holder = document.dom.around(*span)
-    return holder is not None and any(element.tag in ("title", "h1") for element in holder.lineage())
+def _is_in_heading(place: Fragment) -> bool:
+    return bool(place.element and place.element.nearest("title", "h1"))
 
 
-def schema_for(teachers: list[TrainingSite]) -> Schema:
+def schema_for(training_sites: list[TrainingSite]) -> Schema:
     """A built-in schema that has all the labelled fields, or else an inferred one with the frames of the nearest."""
-    inferred = infer_schema([example for teacher in teachers for _, example in teacher.labelled])
+    inferred = infer_schema([example for site in training_sites for _, example in site.labelled])
     own = dict(inferred.record.walk())
 
     def shared(schema: Schema) -> int:

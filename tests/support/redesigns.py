@@ -6,10 +6,10 @@ from hashlib import sha256
 from itertools import groupby
 
 from induce.evaluation.sites import LabelledSite
-from induce.models.classifier.reading import Template
 from induce.pages import Page
+from induce.pages.document import Document
 from induce.pages.dom import Element
-from induce.pages.layout import Layout
+from induce.pages.template import Template
 from induce.pages.text import BREAKS
 from induce.records import leaves
 
@@ -21,7 +21,7 @@ class Redesign:
         self.site = site
         self.seed = seed
         values = "\n".join({value for example in site.truth.values() for _, value in leaves(example.records)})
-        often = Template.of(map(site.page, list(site.truth)[:40])).often
+        often = Template(Document(site.page(name)) for name in list(site.truth)[:40]).common_texts
         self.captions = {text for text in often if 3 < len(text) < 40 and text[0].isalpha() and text not in values}
 
     def pages(self, *changes: str, only: set[str] | None = None) -> list[Page]:
@@ -54,12 +54,12 @@ class Redesign:
 
     def reorder_rows(self, source: str) -> str:
         """Shuffle each run of neighbouring rows that start with different captions."""
-        layout = Layout(source)
+        document = Document(Page("", source))
         first: dict[Element, str] = {}
-        for run in layout.runs:
+        for run in document.runs:
             first |= {element: run.text for element in run.lineage if element not in first}
         families: dict[Element | None, list[Element]] = {}
-        for element in layout.dom.elements:
+        for element in document.dom.elements:
             families.setdefault(element.parent, []).append(element)
 
         def caption(row: Element) -> str:

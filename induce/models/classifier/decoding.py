@@ -3,14 +3,16 @@
 import re
 from functools import cache
 from statistics import mean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from induce.assembly import Assembly
 from induce.models.classifier.domain import Domain
 from induce.models.classifier.reading import Word
-from induce.pages import Page, Span
+from induce.pages import Page
 from induce.pages.text import visible_text
 from induce.patml import Record
-from induce.schema import Field, FieldPath, dotted, plain_name
+from induce.records import Located
+from induce.schema import FieldPath, dotted, plain_name
 
 SURE = 0.3
 _GOES_ON = 0.1
@@ -20,27 +22,26 @@ _FAINT = 0.01
 _CAPTIONED = 30
 
 
-class Tagged(str):
-    """A value that the classifier found."""
+class Tagged(NamedTuple):
+    """A value that the classifier found, with its confidence, and its field."""
 
-    span: Span
-    confidence: float
-
-
-class Mention(NamedTuple):
     path: FieldPath
-    value: Tagged
+    value: Located
+
+    @property
+    def confidence(self) -> float:
+        return self.value.confidence or 0.0
 
 
 Chances = tuple[list[list[float]], list[float]]
 
 
-def mentions(page: Page, words: list[Word], chances: Chances, domain: Domain) -> list[Mention]:
+def mentions(page: Page, words: list[Word], chances: Chances, domain: Domain) -> list[Tagged]:
     """The values in page order."""
     fields, begins = chances
     paths = domain.fields
 
-    def mention(tag: int, first: int, last: int) -> list[Mention]:
+    def mention(tag: int, first: int, last: int) -> list[Tagged]:
         while _is_joined(words, first - 1):
             first -= 1
         while _is_joined(words, last):
@@ -51,12 +52,12 @@ def mentions(page: Page, words: list[Word], chances: Chances, domain: Domain) ->
             last -= 1
         if first > last:
             return []
-        value = Tagged(visible_text(page.source[words[first].start : words[last].end]))
-        value.span = words[first].start, words[last].end
-        value.confidence = mean(row[tag] for row in fields[first : last + 1])
-        return [Mention(paths[tag - 1], value)] if re.search(r"\w", value) else []
+        start, end = words[first].start, words[last].end
+        confidence = mean(row[tag] for row in fields[first : last + 1])
+        value = Located(visible_text(page.source[start:end]), (start, end), confidence)
+        return [Tagged(paths[tag - 1], value)] if re.search(r"\w", value) else []
 
-    found: list[Mention] = []
+    found: list[Tagged] = []
     stretches = _stretches(words, fields, begins)
     for at, (first, last) in enumerate(stretches):
         tag = max(range(1, len(paths) + 1), key=lambda tag: sum(row[tag] for row in fields[first : last + 1]))
@@ -137,58 +138,8 @@ def _stretches(words: list[Word], fields: list[list[float]], begins: list[float]
     return stretches
 
 
-def assemble(found: list[Mention], domain: Domain) -> list[Record]:
+def assemble(found: list[Tagged], domain: Domain) -> list[Record]:
     record = domain.schema.record
+    assembly: Assembly[Tagged] = Assembly(record)
     leads = {one.value for one in found if one.path == (record.children[0].name,)}
-    is_list = domain.has_lists and len(leads) > 1
-    records = _items(found, record, 0) if is_list else [_group(found, record, 0)]
-    return [one for one in records if one]
-
-
-def _group(found: list[Mention], group: Field, depth: int) -> Record:
-    content: dict[str, Any] = {}
-    for member in group.children:
-        own = [one for one in found if one.path[depth] == member.name]
-        if not own:
-            continue
-        if member.children:
-            content[member.name] = (_items if member.repeats else _group)(own, member, depth + 1)
-        elif member.repeats:
-            content[member.name] = list(dict.fromkeys(one.value for one in own))
-        else:
-            content[member.name] = _likeliest([one.value for one in own])
-    content = {name: value for name, value in content.items() if value}
-    return content if all(member.name in content for member in group.children if member.required) else {}
-
-
-def _likeliest(values: list[Tagged]) -> Tagged:
-    """A page speaks of its own subject first, and a value that is found twice is the surer."""
-
-    def merit(index: int) -> float:
-        return values[index].confidence - 0.1 * min(index, 3) + 0.1 * min(values.count(values[index]) - 1, 2)
-
-    return values[max(range(min(len(values), 50)), key=merit)]
-
-
-def _items(found: list[Mention], group: Field, depth: int) -> list[Record]:
-    """An item ends where a single field comes again. One that is named again goes on."""
-    lead = group.children[0].name
-    items: list[list[Mention]] = []
-    by_lead: dict[str, list[Mention]] = {}
-    current: list[Mention] = []
-    for one in found:
-        is_single = not any(group.at(one.path[depth:end]).repeats for end in range(depth + 1, len(one.path) + 1))
-        same = [other.value for other in current if other.path == one.path]
-        if one.path[depth] == lead and one.value in by_lead:
-            current = by_lead[one.value]
-        elif not items or (is_single and same and one.value not in same):
-            if items and one.path[depth] != lead and any(other.path[depth] == lead for other in current):
-                lacking = (item for item in items[-8:] if all(other.path != one.path for other in item))
-                next(lacking, current).append(one)
-                continue
-            current = []
-            items.append(current)
-        if one.path[depth] == lead:
-            by_lead[one.value] = current
-        current.append(one)
-    return list(filter(None, (_group(item, group, depth) for item in items)))
+    return assembly.items(found) if domain.has_lists and len(leads) > 1 else list(filter(None, [assembly.group(found)]))

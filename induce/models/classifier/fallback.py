@@ -5,13 +5,12 @@ from itertools import chain, islice
 from typing import Any
 
 from induce.drift.observing import Observation, doubt, marks_lost
-from induce.models.classifier.tagger import TEMPLATE_PAGES, Classifier, Tagger, extraction_of
+from induce.models.classifier.tagger import TEMPLATE_PAGES, Classifier, Tagger, confidences, extraction_of
 from induce.pages import Page
-from induce.patml import Extraction, Record, Wrapper
+from induce.patml import Extraction, Record, Wrapper, located_records
 from induce.patml.editing.grafting import unit_of
 from induce.records import by_field, leaves, merge, select
 from induce.schema import FieldPath, dotted
-from induce.workflows.training_sites import located_records
 
 # A page that lacks more of the profile's marks than this has left the template.
 _LEFT = 0.3
@@ -35,7 +34,7 @@ def _mended(wrapper: Wrapper, tagger: Tagger, page: Page, spans: bool) -> Extrac
     seen = Observation.of(wrapper, page)
     ruled = seen.extraction
     profile = wrapper.profile
-    has_left = marks_lost(seen.marks, profile) > _LEFT if profile and profile.marks else not ruled.records
+    has_left = marks_lost(seen.document.marks, profile) > _LEFT if profile and profile.marks else not ruled.records
     failed = _failed_units(wrapper, seen, has_left)
     if not has_left and not (failed and ruled.records):
         return ruled if spans else Extraction(page.name, ruled.records, None, ruled.problems)
@@ -48,10 +47,9 @@ def _mended(wrapper: Wrapper, tagger: Tagger, page: Page, spans: bool) -> Extrac
 
     if not records:
         # Another kind of page, such as an index, has left the template too, and must stay empty.
-        confidences = [value.confidence for _, value in leaves(tagged)]  # type: ignore[attr-defined]
-        is_redesigned = not profile or marks_lost(set(tagger.marks), profile) > _LEFT
+        is_redesigned = not profile or marks_lost(tagger.marks, profile) > _LEFT
         lacks_much = not is_redesigned and len(by_field(tagged)) < min(3, len(record.leaves()))
-        records = tagged if max(confidences, default=0) >= _CONFIDENT and not lacks_much else []
+        records = tagged if max(confidences(tagged), default=0) >= _CONFIDENT and not lacks_much else []
     elif len(records) == len(tagged):
         records = [_merged(own, select(found, is_usable), wrapper) for own, found in zip(records, tagged, strict=True)]
     extraction = extraction_of(page, records, spans)

@@ -3,8 +3,10 @@
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
-from induce.models.classifier.reading import Template, Word, read_words
+from induce.models.classifier.reading import Word, read_words
 from induce.pages import Page, Span
+from induce.pages.document import Document
+from induce.pages.template import Template
 from induce.schema import FieldPath
 
 OUTSIDE, IGNORED = 0, -100
@@ -33,7 +35,7 @@ class MarkedSite:
 
 def targets(marked: MarkedPage, fields: list[FieldPath]) -> tuple[list[Word], list[int], list[int]]:
     """A page's words, the number of each word's field counting from 1, and whether it begins a value."""
-    words = read_words(marked.page, marked.template)
+    words = read_words(Document(marked.page), marked.template)
     starts = [word.start for word in words]
     tags, begins = [OUTSIDE] * len(words), [IGNORED] * len(words)
     for start, end in marked.unsure:

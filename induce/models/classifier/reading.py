@@ -2,22 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
-import turbohtml
-
-from induce.pages import Page
+from induce.pages import dom
+from induce.pages.captions import SHORT_CAPTION, leading_caption
+from induce.pages.document import Document, Run
 from induce.pages.dom import Element
-from induce.pages.layout import Layout, Run
-from induce.pages.text import BREAKS, text_runs
+from induce.pages.template import Template
+from induce.pages.text import BREAKS
 
 CONTEXTS = ("caption", "row", "column", "section", "classes")
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "caption", "legend")
+HEADINGS = (*dom.HEADINGS, "caption", "legend")
 _WORD = re.compile(r"[^\W\d_]+|\d+|\S")
 _NAMING = re.compile(r"""\s(?:class|id|itemprop)\s*=\s*["']?([^"'>]*)""", re.IGNORECASE)
-_LONGEST_CAPTION = 40
 
 
 class Word(NamedTuple):
@@ -31,31 +28,8 @@ class Word(NamedTuple):
     """A text for each of CONTEXTS."""
 
 
-@dataclass(frozen=True)
-class Template:
-    """The texts that a site's pages share."""
-
-    everywhere: frozenset[str] = frozenset()
-    often: frozenset[str] = frozenset()
-
-    @classmethod
-    def of(cls, pages: Iterable[Page]) -> "Template":
-        sources = {page.source for page in pages}
-        pages_with = Counter(
-            text
-            for source in sources
-            for text in {" ".join(turbohtml.unescape(source[a:b]).split()) for a, b in text_runs(source)}
-        )
-        if len(sources) < 4:
-            return cls()
-        everywhere = frozenset(text for text, count in pages_with.items() if count >= 0.95 * len(sources))
-        often = (text for text, count in pages_with.items() if count >= max(3, 0.3 * len(sources)))
-        return cls(everywhere, frozenset(text for text in often if not re.search(r"\d\d", text)))
-
-
-def read_words(page: Page, template: Template) -> list[Word]:
-    layout = Layout(page.source)
-    runs = layout.runs
+def read_words(document: Document, template: Template) -> list[Word]:
+    runs = document.runs
     title = " ".join(run.text for run in runs if run.inside("title", "h1")).lower()
     words: list[Word] = []
     captions_seen: Counter[str] = Counter()
@@ -63,9 +37,9 @@ def read_words(page: Page, template: Template) -> list[Word]:
     since_caption = line = kept = 0
     is_broken = True
     for index, run in enumerate(runs):
-        is_caption = _is_caption(run, template)
+        is_caption = template.is_sure_caption(run)
         is_broken |= run.breaks
-        lead = run.text.partition(":")[0] if ":" in run.text[:_LONGEST_CAPTION] else ""
+        lead = leading_caption(run.text[:SHORT_CAPTION]).removesuffix(":")
         if is_caption or (lead and not re.search(r"\d", lead)):
             caption, since_caption = run.text if is_caption else lead, 0
             captions_seen[caption] += 1
@@ -73,27 +47,27 @@ def read_words(page: Page, template: Template) -> list[Word]:
                 section = caption
         else:
             since_caption += 1
-        if run.text in template.everywhere and not _is_beside_a_value(runs, index, template):
+        if run.text in template.constant_texts and not _is_beside_a_value(runs, index, template):
             continue
         line += is_broken
         contexts = (
             caption if since_caption < 12 else "",
-            _head_text(layout, layout.row_head(run), template),
-            _head_text(layout, layout.column_head(run), template),
+            _head_text(document, document.cell_before(run.cell), template),
+            _head_text(document, document.cell_above(run.cell), template),
             section,
-            _names(page.source, run),
+            _names(document.source, run),
         )
         cues = (
             "block:" + next((element.tag for element in run.lineage if element.tag in BREAKS), ""),
             "link" if run.inside("a") else "bold" if run.inside("b", "strong") else "plain",
             "heading" if run.inside(*HEADINGS) else "list" if run.inside("li") else "body",
-            "caption" if is_caption else "template" if run.text in template.everywhere else "text",
+            "caption" if is_caption else "template" if run.text in template.constant_texts else "text",
             "in title" if len(run.text) > 5 and run.text.lower() in title else "not in title",
             f"caption seen:{min(captions_seen[caption], 2)}",
             f"since caption:{min(since_caption, 4)}",
             f"depth in page:{kept.bit_length() // 2}",
         )
-        words += _words_of(layout, run, line, is_broken, cues, contexts)
+        words += _words_of(document, run, line, is_broken, cues, contexts)
         is_broken = False
         kept += 1
     return words
@@ -105,31 +79,23 @@ def without_markup(word: Word) -> Word:
     return word._replace(cues=cues, contexts=(word.contexts[0], "", "", word.contexts[3], ""))
 
 
-def _is_caption(run: Run, template: Template) -> bool:
-    if len(run.text) > _LONGEST_CAPTION or not re.search(r"[^\W\d_]", run.text):
-        return False
-    return run.text.endswith(":") or run.text in template.often or bool(run.inside("dt") or _is_th(run.cell))
-
-
-def _is_th(cell: Element | None) -> bool:
-    return cell is not None and cell.tag == "th"
-
-
 def _is_beside_a_value(runs: list[Run], index: int, template: Template) -> bool:
     """Whether template text captions what follows it, or stands in one line with data."""
     run = runs[index]
-    if len(run.text) > 2 * _LONGEST_CAPTION:
+    if len(run.text) > 2 * SHORT_CAPTION:
         return False
-    if index and not run.breaks and runs[index - 1].text not in template.everywhere:
+    if index and not run.breaks and runs[index - 1].text not in template.constant_texts:
         return True
     following = next((one for one in runs[index + 1 : index + 3] if len(one.text) > 1), run)
-    return following.text not in template.everywhere
+    return following.text not in template.constant_texts
 
 
-def _head_text(layout: Layout, cell: Element | None, template: Template) -> str:
-    text = layout.cell_text(cell) if cell and len(layout.cell_runs.get(cell, ())) < 4 else ""
-    is_head = _is_th(cell) or text in template.often or (len(text.split()) < 3 and not re.search(r"\d", text))
-    return text if is_head and len(text) <= _LONGEST_CAPTION else ""
+def _head_text(document: Document, cell: Element | None, template: Template) -> str:
+    runs = document.cell_runs.get(cell, []) if cell else []
+    text = " ".join(run.text for run in runs) if len(runs) < 4 else ""
+    is_short = len(text.split()) < 3 and not re.search(r"\d", text)
+    is_head = (cell is not None and cell.tag == "th") or text in template.common_texts or is_short
+    return text if is_head and len(text) <= SHORT_CAPTION else ""
 
 
 def _names(source: str, run: Run) -> str:
@@ -138,9 +104,9 @@ def _names(source: str, run: Run) -> str:
 
 
 def _words_of(
-    layout: Layout, run: Run, line: int, starts_line: bool, cues: tuple[str, ...], contexts: tuple[str, ...]
+    document: Document, run: Run, line: int, starts_line: bool, cues: tuple[str, ...], contexts: tuple[str, ...]
 ) -> list[Word]:
-    letters = layout.letters(run)
+    letters = document.letters(run)
     text = "".join(letter for letter, *_ in letters)
     found = list(_WORD.finditer(text))
     words = []

@@ -10,8 +10,8 @@ from random import Random
 
 from induce.models.classifier.domain import Domain
 from induce.models.classifier.marking import MarkedPage, MarkedSite, targets
-from induce.models.classifier.reading import Template
 from induce.pages import Page, Span
+from induce.pages.template import Template
 from induce.pages.text import visible_text
 from induce.schema import Field, FieldPath
 
@@ -234,4 +234,4 @@ def made_up_page(stock: Stock, draw: Random) -> MarkedPage:
         else:
             marks.append((styler.fields[number], (start, mark.start() - removed)))
         removed += len(mark[0])
-    return MarkedPage(Page("made up", _MARK.sub("", text)), Template(often=frozenset(styler.used)), marks)
+    return MarkedPage(Page("made up", _MARK.sub("", text)), Template(captions=styler.used), marks)

@@ -64,7 +64,7 @@ class Model:
                     f"{folder}: is a model of version {settings['version']}, not {VERSION}. Upgrade induce."
                 )
             schema = Schema(settings["schema"], _field(settings["record"]))
-            domain = Domain(schema, frozenset(settings["usual"]), settings["has_lists"], settings.get("heading", ""))
+            domain = Domain(schema, frozenset(settings["usual"]), settings["has_lists"], settings["heading"])
             network = Network(AutoModel.from_config(AutoConfig.from_pretrained(folder)), domain.fields)
             load_model(network, folder / "model.safetensors")
             return cls(network.to(best_device()), Windower(AutoTokenizer.from_pretrained(folder)), domain)
@@ -123,5 +123,5 @@ def _plain(field: Field) -> list[Any]:
 
 
 def _field(plain: list[Any]) -> Field:
-    name, children, repeats, required, *keywords = plain
-    return Field(name, tuple(map(_field, children)), repeats, required, Frame(keywords=tuple(*keywords)))
+    name, children, repeats, required, keywords = plain
+    return Field(name, tuple(map(_field, children)), repeats, required, Frame(keywords=tuple(keywords)))

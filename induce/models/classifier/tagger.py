@@ -1,20 +1,21 @@
 """Running a classifier over the pages of one site."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol
 
-from induce.drift.observing import marks_in
 from induce.errors import ModelError
 from induce.extras import needing
 from induce.files import StrPath
-from induce.models.classifier.decoding import Chances, Mention, assemble, mentions
+from induce.models.classifier.decoding import Chances, Tagged, assemble, mentions
 from induce.models.classifier.domain import Domain
-from induce.models.classifier.reading import Template, Word, read_words
+from induce.models.classifier.reading import Word, read_words
 from induce.pages import Page
+from induce.pages.document import Document
 from induce.pages.dom import check_nesting
+from induce.pages.template import Template
 from induce.patml import Extraction, Record
-from induce.records import map_values
+from induce.records import located_leaves, map_values
 from induce.schema import Schema, dotted
 
 TEMPLATE_PAGES = 40
@@ -48,27 +49,36 @@ def load_model(folder: StrPath, schema: Schema | None = None) -> Classifier:
 class Tagger:
     model: Classifier
     template: Template
-    marks: frozenset[str] = frozenset()
-    """The marks that most of the site's pages have now."""
 
     @classmethod
     def for_site(cls, model: Classifier, pages: list[Page]) -> "Tagger":
-        pages_with = Counter(mark for page in pages for mark in marks_in(page.source))
-        return cls(model, Template.of(pages), frozenset(mark for mark, n in pages_with.items() if 2 * n > len(pages)))
+        return cls(model, Template(map(Document, pages)))
 
-    def mentions(self, page: Page) -> list[Mention]:
-        words = read_words(check_nesting(page), self.template)
-        return mentions(page, words, self.model.predict(words), self.model.domain)
+    @cached_property
+    def marks(self) -> set[str]:
+        """The marks that most of the site's pages have now."""
+        return {
+            mark for mark, pages in self.template.pages_with_mark.items() if 2 * pages > len(self.template.documents)
+        }
+
+    def mentions(self, document: Document) -> list[Tagged]:
+        words = read_words(document, self.template)
+        return mentions(document.page, words, self.model.predict(words), self.model.domain)
 
     def records(self, page: Page, schema: Schema | None = None) -> list[Record]:
         """With a schema, the records have its fields and its nesting."""
         domain = replace(self.model.domain, schema=schema) if schema else self.model.domain
         fields = set(domain.fields)
-        return assemble([one for one in self.mentions(page) if one.path in fields], domain)
+        found = self.mentions(Document(check_nesting(page)))
+        return assemble([one for one in found if one.path in fields], domain)
+
+
+def confidences(records: list[Record]) -> list[float]:
+    return [value.confidence for _, value in located_leaves(records) if value.confidence is not None]
 
 
 def extraction_of(page: Page, records: list[Record], spans: bool) -> Extraction:
     """From records whose values know their spans, and their confidence if the model found them."""
     places = map_values(records, lambda value: list(value.span)) if spans else None
-    sure = map_values(records, lambda value: round(value.confidence, 3) if hasattr(value, "confidence") else None)
+    sure = map_values(records, lambda value: None if value.confidence is None else round(value.confidence, 3))
     return Extraction(page.name, map_values(records, str), places, model=sure)

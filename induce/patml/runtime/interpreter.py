@@ -8,22 +8,10 @@ from induce.pages import Span
 from induce.pages.text import attribute_text, visible_span, visible_text
 from induce.patml.nodes import Choice, Data, Node, fields_in
 from induce.patml.runtime.engines import Run
-from induce.records import Record, join, merge
+from induce.records import Located, Record, join, merge
 from induce.schema import Field
 
 Watcher = Callable[[Node, Span], object]
-
-
-class Located(str):
-    """A value that knows where it came from."""
-
-    span: Span
-
-
-def _located(text: str, span: Span) -> Located:
-    value = Located(text)
-    value.span = span
-    return value
 
 
 @dataclass
@@ -39,7 +27,7 @@ class Interpreter:
             return None
         if not own.children:
             edges = [edge for text in content for edge in text.span]
-            value = _located(" ".join(content), (min(edges), max(edges)))
+            value = Located(" ".join(content), (min(edges), max(edges)))
             if self.watch:
                 self.watch(node, value.span)
             return value
@@ -71,7 +59,7 @@ class Interpreter:
         part = self.source[slice(*span)]
         if text := attribute_text(part) if attribute else visible_text(part):
             start, end = (0, len(part)) if attribute else visible_span(part)
-            into.append(_located(text, (span[0] + start, span[0] + end)))
+            into.append(Located(text, (span[0] + start, span[0] + end)))
         return bool(text)
 
     def _data(self, node: Data, own: Field, span: Span, into: dict[Any, Any]) -> bool:

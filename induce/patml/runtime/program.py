@@ -9,7 +9,7 @@ from induce.patml.nodes import Data, Node
 from induce.patml.runtime.compiler import compile_tree
 from induce.patml.runtime.engines import Run
 from induce.patml.runtime.interpreter import Interpreter, Watcher
-from induce.records import Record, map_values
+from induce.records import Record, map_values, with_spans
 from induce.schema import Field
 
 
@@ -28,6 +28,11 @@ class Extraction:
     """For GEDCOM: `records` again, with the page that each value links to."""
     engine: str | None = None
     """What read the page, where there was a choice."""
+
+
+def located_records(extraction: Extraction) -> list[Record]:
+    """The records of an extraction that has spans, with each value located."""
+    return list(with_spans(extraction.records, extraction.spans or []))
 
 
 class Program:

@@ -1,0 +1,45 @@
+"""Inferring a schema from examples."""
+
+from typing import Any
+
+from induce.errors import ExampleError
+from induce.examples.reading import Example
+from induce.records import Record
+from induce.schema import Field, FieldPath, Schema, dotted, plain_name
+from induce.schema.model import MAX_FIELDS
+
+RECORD = "record"
+
+
+def infer_schema(examples: list[Example]) -> Schema:
+    """A field repeats if any example has a list for it. Names that differ only in spelling are one field."""
+    records = [(example.origin, record) for example in examples for record in example.records]
+    record = Field(RECORD, _members(records, ()))
+    if sum(1 for _ in record.walk()) > MAX_FIELDS:
+        raise ExampleError(f"{examples[0].origin}: has more than the limit of {MAX_FIELDS} fields. Use lists instead.")
+    return Schema(None, record)
+
+
+def _members(groups: list[tuple[str, Record]], path: FieldPath) -> tuple[Field, ...]:
+    found: dict[str, tuple[str, list[tuple[str, Any]]]] = {}
+    for origin, group in groups:
+        for name, value in group.items():
+            if not name.strip():
+                raise ExampleError(f"{origin}: has a field with no name. Name it.")
+            found.setdefault(plain_name(name) or name, (name.strip(), []))[1].append((origin, value))
+    members = []
+    for name, values in found.values():
+        items = [(origin, item) for origin, value in values for item in flattened(value)]
+        odd = next((origin for origin, item in items if isinstance(item, dict) != isinstance(items[0][1], dict)), None)
+        if odd:
+            raise ExampleError(
+                f"{odd}: '{dotted((*path, name))}' is a group in one place and a value in another ({items[0][0]})."
+                " Make them alike."
+            )
+        children = _members(items, (*path, name)) if isinstance(items[0][1], dict) else ()
+        members.append(Field(name, children, any(isinstance(value, list) for _, value in values)))
+    return tuple(members)
+
+
+def flattened(value: Any) -> list[Any]:
+    return [item for inner in value for item in flattened(inner)] if isinstance(value, list) else [value]

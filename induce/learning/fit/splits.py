@@ -1,0 +1,55 @@
+"""A split: a region, and a step that divides it into a list's items."""
+
+from dataclasses import dataclass, field
+
+from induce.examples.locating import occurrences
+from induce.learning.context import Context
+from induce.learning.fit.excerpts import ListTarget
+from induce.learning.fit.items import Pair, lead_path
+from induce.learning.matching import Reader
+from induce.learning.rankings import OPTIONS_KEPT, Option, Ranking, Subject
+from induce.learning.sampling import spread
+from induce.learning.score.items import REFERENCES, ItemProfile, Reference
+from induce.learning.steps import Chain, Step
+from induce.pages.document import Fragment
+
+
+@dataclass(eq=False)
+class Split:
+    """With how it fares on the labelled lists."""
+
+    region: Chain
+    splitter: Step
+    pairs: list[Pair] = field(default_factory=list)
+    extra: list[Fragment] = field(default_factory=list)
+    """What it finds in fully labelled lists that holds no item."""
+    missed: int = 0
+    forgotten: ListTarget | None = None
+    """The one example whose list seems to have been left unlabelled."""
+    terms: dict[str, float] = field(default_factory=dict)
+    """What each feature adds to its score."""
+
+    @property
+    def chain(self) -> Chain:
+        return *self.region, self.splitter
+
+    @property
+    def score(self) -> float:
+        return sum(self.terms.values())
+
+    def items(self, reader: Reader, fragment: Fragment | None, limit: int | None = None) -> tuple[Fragment, ...]:
+        (region,) = reader.run(self.region, (fragment,))
+        return reader.matcher(self.splitter.expression).split(region, limit)
+
+    def profile(self, context: Context) -> ItemProfile:
+        some = spread(self.pairs, REFERENCES)
+        path = lead_path([pair.item for pair in some])
+        leads = (next(iter(occurrences(fragment, item.lead(path), 1)), fragment) for fragment, item in some)
+        return context.item_profiles.of(
+            tuple(Reference(p.fragment, lead.start) for p, lead in zip(some, leads, strict=True))
+        )
+
+
+def split_ranking(chosen: Split, splits: list[Split], paths: tuple[str, ...]) -> Ranking:
+    best = [chosen, *(split for split in splits if split is not chosen)][:OPTIONS_KEPT]
+    return Ranking(Subject.ITEMS, paths, tuple(Option((split.chain,), split.terms) for split in best), len(splits))

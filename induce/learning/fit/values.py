@@ -1,0 +1,198 @@
+"""Fitting the rule for one value, or for the region that holds one group of values."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from induce.learning.context import Context
+from induce.learning.fit.search import Search
+from induce.learning.fit.seeds import seeds
+from induce.learning.matching import Readings
+from induce.learning.propose.cleaning import cleaning_steps
+from induce.learning.rankings import OPTIONS_KEPT, Difference, Option, Ranking, Subject
+from induce.learning.rules import Learned, value_rules
+from induce.learning.sampling import skeleton, varied
+from induce.learning.score.scorer import Candidate, Scorer
+from induce.learning.score.shapes import shape
+from induce.learning.steps import Chain, Chains, Step
+from induce.learning.targets import Target
+from induce.learning.tasks import Known, Task
+
+TARGETS_SEARCHED = 20
+ROUNDS = 3
+MAX_ALTERNATIVES = 4
+
+_VALUE_SEEDS, _REGION_SEEDS = 4, 2
+_GOALS = 24
+_VARIANTS_KEPT = 60
+_RIVALS_HEARD = 9
+# A rival that scores this much less than the best rule casts no doubt on it.
+_CLEAR_LEAD = 0.06
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The rules for a task, from the best."""
+
+    candidates: list[Candidate]
+    scorer: Scorer
+
+    @property
+    def best(self) -> Candidate:
+        return self.candidates[0]
+
+    def learned(self, repeats: bool = False) -> Learned:
+        """The best rule for a value."""
+        task, reader, chains = self.scorer.task, self.scorer.reader, self.best.chains
+        assert task.name, "A region is no value."
+        trusted = [target for target in task.targets if target is not self.best.slip]
+        misses = sum(reader.squeezed(reader.read(chains, one.fragment)) not in (one.texts or ("",)) for one in trusted)
+        known = Known(cuts=tuple((task.name, step) for chain in chains for step in chain if step.is_cut))
+        return Learned(value_rules(task.name, chains, repeats), misses, known, (self.ranking(self.best),))
+
+    def ranking(self, chosen: Candidate) -> Ranking:
+        task, text = self.scorer.task, self.scorer.reader.text
+        answer = self.scorer.reader.squeezed if task.name else bool
+        disputes: dict[str, float] = {}
+        options = [Option(chosen.chains, self.scorer.terms(chosen))]
+        for rival in [one for one in self.candidates if one is not chosen][:_RIVALS_HEARD]:
+            rows = zip(task.unlabelled, rival.unlabelled, chosen.unlabelled, strict=True)
+            differing = [
+                (page.document.name, its, own) for page, its, own in rows if page and answer(its) != answer(own)
+            ]
+            closeness = min(1.0, 1 - (chosen.score - rival.score) / _CLEAR_LEAD)
+            for page, *_ in differing if closeness > 0 else ():
+                disputes.setdefault(page, closeness)
+            if len(options) < OPTIONS_KEPT:
+                first = next((Difference(page, text(its), text(own)) for page, its, own in differing), None)
+                options.append(Option(rival.chains, self.scorer.terms(rival), first))
+        subject = Subject.VALUE if task.name else Subject.REGION
+        return Ranking(subject, task.paths, tuple(options), len(self.candidates), disputes)
+
+
+def fit_value(context: Context, task: Task) -> Fit | None:
+    """Many targets are fitted by a sample, to which the best rule's errors are added for another round."""
+
+    def kind(target: Target) -> object:
+        return bool(target.places), skeleton(target.fragment), shape(min(target.texts, default=""))[-2:]
+
+    sample = varied(task.targets, kind, TARGETS_SEARCHED)
+    if not any(target.places for target in sample):
+        sample += [target for target in task.targets if target.places][:5]
+    fits: list[tuple[int, Fit]] = []
+    while len(fits) < ROUNDS and any(target.places for target in sample):
+        scorer = Scorer(context, task, sample)
+        if not (ranked := _Round(scorer).candidates()):
+            break
+        read = context.reader.read
+        wrong = [one for one in task.targets if not scorer.is_right(one, read(ranked[0].chains, one.fragment))]
+        fits.append((len(wrong), Fit(ranked, scorer)))
+        if not (unseen := [target for target in wrong if target not in sample]):
+            break
+        sample = sample + varied(unseen, kind, 8)
+    return min(fits, key=lambda entry: entry[0])[1] if fits else None
+
+
+class _Round:
+    def __init__(self, scorer: Scorer) -> None:
+        self.scorer = scorer
+        self.context, self.reader, self.task, self.targets = scorer.context, scorer.reader, scorer.task, scorer.targets
+        self.fragments: Readings = tuple(target.fragment for target in self.targets)
+        self.limits: dict[Step, None] = {}
+
+    def candidates(self) -> list[Candidate]:
+        """Search from one example, and then from each that the best rule so far gets wrong."""
+        pending = [target for target in self.targets if target.places]
+        ranked: list[Candidate] = []
+        tried: list[Target] = []
+        while pending and len(tried) < MAX_ALTERNATIVES:
+            first = min(pending, key=lambda target: len(target.places))
+            tried.append(first)
+            fresh = self.scorer.rank(list(self._search(first, pending)))
+            ranked = self._improved(self.scorer.rank([*ranked, *fresh, *self._combined(ranked[:2], fresh, pending)]))
+            right = {
+                one.target for best in ranked[:1] for one in self.scorer.outcomes(best) if self.scorer.is_right(*one)
+            }
+            pending = [target for target in self.targets if target.places and target not in (*tried, *right)]
+        if ranked and self.task.name:
+            ranked = self.scorer.rank([*ranked, *self._with_fallbacks(ranked)])
+        if ranked and self.context.settings.observe:
+            self.context.settings.observe(self.scorer, ranked)
+        return ranked
+
+    def _candidate(self, chains: Chains) -> Candidate:
+        read = self.reader.read_all
+        return Candidate(chains, read(chains, self.fragments), read(chains, self.task.unlabelled))
+
+    def _search(self, first: Target, pending: list[Target]) -> Iterator[Candidate]:
+        name = self.task.name
+        empty = [target for target in self.targets if not target.places]
+        targets = [first, *(target for target in pending if target is not first), *empty[:6]]
+        for seed in seeds(self.context.describer, targets, name or "", _VALUE_SEEDS if name else _REGION_SEEDS):
+            search = Search(self.context, targets, seed, self.task.unlabelled)
+            if name:
+                goals = search.find_values(self.context.hints[name], self.task.known.cuts_for(name))
+            else:
+                goals = search.find_regions(expansions=5)
+            self.limits |= dict.fromkeys(search.limits)
+            routes = search.routes(sorted(goals, key=search.priority)[:_GOALS])
+            yield from (self._candidate((route.chain,)) for route in routes if name or _is_enclosed(route.chain))
+
+    def _combined(self, best: list[Candidate], fresh: list[Candidate], pending: list[Target]) -> Iterator[Candidate]:
+        """Rules that try a new chain before or after the chains that cover the other examples."""
+
+        def mended(candidate: Candidate) -> tuple[int, int]:
+            outcomes = self.scorer.outcomes(candidate)
+            right = sum(self.scorer.is_right(*one) for one in outcomes if one.target in pending)
+            return right, -sum(bool(one.found) and not self.scorer.is_right(*one) for one in outcomes)
+
+        for old in best:
+            for new in dict.fromkeys([*fresh[:8], *sorted(fresh, key=mended, reverse=True)[:16]]):
+                yield old.otherwise(new)
+                yield new.otherwise(old)
+
+    def _with_fallbacks(self, ranked: list[Candidate]) -> list[Candidate]:
+        """The best rule, followed by each that fits as well, for the pages where it finds nothing."""
+        best, *others = ranked
+        fitting = [
+            one
+            for one in others
+            if (one.features.fit, one.features.spurious) >= (best.features.fit, best.features.spurious)
+        ]
+        return [best.otherwise(other) for other in fitting[:29]]
+
+    def _improved(self, ranked: list[Candidate]) -> list[Candidate]:
+        """Climb from the best rules by putting a limit before them or a cleaning step after."""
+        done: set[Chains] = set()
+        for width in (3, 1, 1):
+            variants: list[Candidate] = []
+            for candidate in ranked[:width]:
+                if candidate.chains not in done:
+                    done.add(candidate.chains)
+                    right = self.scorer.count_right(candidate.labelled)
+                    variants += (
+                        self._candidate(chains)
+                        for chains in (*self._limited(candidate), *self._cleaned(candidate))
+                        if self.scorer.count_right(self.reader.read_all(chains, self.fragments)) >= right
+                    )
+            if not variants:
+                break
+            ranked = self.scorer.rank(ranked[:_VARIANTS_KEPT] + variants)
+        return ranked
+
+    def _limited(self, candidate: Candidate) -> Iterator[Chains]:
+        for limit in sorted(self.limits, key=lambda step: step.cost)[:_VARIANTS_KEPT]:
+            yield tuple((limit, *chain) for chain in candidate.chains)
+
+    def _cleaned(self, candidate: Candidate) -> Iterator[Chains]:
+        name, chains = self.task.name, candidate.chains
+        if not name or any(step.attribute for chain in chains for step in chain):
+            return
+        readings = candidate.unlabelled + candidate.labelled
+        for step in [*cleaning_steps(self.context, name, readings), *self.task.known.cuts_for(name)]:
+            yield tuple((*chain, step) for chain in chains)
+            yield from ((*chains[:at], (*chains[at], step), *chains[at + 1 :]) for at in range(1, len(chains)))
+
+
+def _is_enclosed(chain: Chain) -> bool:
+    """Whether a chain's last step says both where its region starts and where it ends."""
+    return bool(chain and chain[-1].anchors and chain[-1].closing)

@@ -1,0 +1,32 @@
+"""The tags that could end a region which starts at an anchor."""
+
+from induce.learning.anchors import Anchor, Kind, PlacedAnchor
+from induce.learning.propose.edges import Edges
+from induce.learning.propose.expressions import tag_head
+from induce.pages.document import Fragment
+from induce.pages.text import BREAKS
+
+_REACH = 3000
+_TAGS_TRIED = 3
+
+
+def closings(opening: PlacedAnchor, value: Fragment) -> list[Edges]:
+    """The likeliest first. A tag that stands between the anchor and the value's end cannot be one."""
+    document, element = value.document, opening.element
+    passed = {token.tag for token in document.tokens_in(opening.end, value.end) if token.end <= value.end}
+    if element and element.closed:
+        return [] if f"/{element.tag}" in passed else [Edges(tag_head(f"/{element.tag}"), 0.0, ())]
+    shared = document.dom.around(max(opening.start + 1, 0), value.end)
+    if shared and shared.inner_start > opening.end and shared.parent:
+        shared = shared.parent
+    tags = [f"/{shared.tag}"] if shared and shared.closed and not element else []
+    for token in document.tokens_in(value.end, value.end + _REACH):
+        if token.tag.lstrip("/") in BREAKS and token.tag not in passed and token.tag not in tags:
+            tags.append(token.tag)
+            if len(tags) == _TAGS_TRIED:
+                break
+    # A start tag that ends one region begins the next, and the last region has no next.
+    return [
+        Edges(tag_head(tag) if tag[0] == "/" else f"(?:{tag_head(tag)}|$)", 0.04 * rank, (Anchor(Kind.TAG, tag=tag),))
+        for rank, tag in enumerate(tag for tag in tags if tag not in passed)
+    ]

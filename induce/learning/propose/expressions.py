@@ -1,0 +1,40 @@
+"""Expressions for a page's own tags and text."""
+
+import re
+
+from induce.patml.dialect import escape
+
+# Longer text than this is seldom the same on two pages, and makes a rule hard to read.
+MAX_LITERAL = 50
+
+
+def tag_head(tag: str) -> str:
+    """Enough to find where a tag starts."""
+    return f"<{escape(tag)}>" if tag.startswith("/") else rf"<{escape(tag)}\b"
+
+
+def tag_expression(tag: str) -> str:
+    return tag_head(tag) if tag.startswith("/") else f"{tag_head(tag)}[^>]*>"
+
+
+def literal(source: str, exact_numbers: bool = False) -> str:
+    r"""An expression for source text, with any number for each number and any white space for each space.
+
+    >>> print(literal("No. 12"))
+    No\.\s+\d+
+    """
+    return re.sub(r"\s+", r"\\s+", escape(source) if exact_numbers else re.sub(r"\d+", r"\\d+", escape(source)))
+
+
+def bounded(expression: str, text: str) -> str:
+    """The expression for a text, matching whole words only. The engines agree on what a word is only in ASCII."""
+    before, after = (r"\b" if letter.isalpha() and letter.isascii() else "" for letter in (text[0], text[-1]))
+    return before + expression + after
+
+
+def space_or(characters: str) -> str:
+    r"""
+    >>> print(space_or("-,"))
+    [\s,\-]
+    """
+    return r"[\s" + re.sub(r"[\\\[\]^&~|-]", r"\\\g<0>", "".join(sorted(set(characters)))) + "]"

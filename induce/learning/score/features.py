@@ -1,0 +1,83 @@
+"""The features of one reading: how what a rule finds differs from the examples that it reproduces."""
+
+import math
+from functools import cache
+
+from induce.learning.context import Context
+from induce.learning.score.traits import START_TRAITS, VALUE_TRAITS, surprises, usual_traits
+from induce.learning.score.vocabulary import TEXT_FEATURES, Vocabulary
+from induce.learning.targets import Neighbour
+from induce.pages.document import Document, Fragment
+
+READING_FEATURES = (*VALUE_TRAITS, *TEXT_FEATURES, "claimed", "cut_start", "cut_end", "taken_caption", "taken_tags")
+
+
+class Claimed:
+    """The items of the lists beside a field, whose values are not the field's."""
+
+    def __init__(self, items: tuple[Fragment, ...]) -> None:
+        self._by_page: dict[Document, list[Fragment]] = {}
+        for item in items:
+            self._by_page.setdefault(item.document, []).append(item)
+
+    def __contains__(self, fragment: Fragment) -> bool:
+        return any(item.start <= fragment.start < item.end for item in self._by_page.get(fragment.document, ()))
+
+
+class Profile:
+    """The traits of some examples. With no vocabulary they are regions, of which only the start says anything."""
+
+    def __init__(
+        self,
+        context: Context,
+        examples: list[Fragment],
+        vocabulary: Vocabulary | None,
+        neighbours: tuple[Neighbour, ...],
+        claimed: Claimed,
+    ) -> None:
+        self.context = context
+        self.vocabulary = vocabulary
+        traits = context.describer.traits
+        self.usual = usual_traits(map(traits, examples), VALUE_TRAITS if vocabulary else START_TRAITS)
+        # Where a neighbour is absent, the value has the neighbour's surroundings on that side.
+        for neighbour in neighbours if examples else ():
+            side = ("left", "far_left", "whole_start") if neighbour.precedes else ("right", "far_right", "whole_end")
+            for name in side:
+                seen = self.usual[name].seen | {getattr(traits(neighbour.place), name)}
+                self.usual[name] = self.usual[name]._replace(seen=seen)
+        self.claimed = Claimed(()) if any(example in claimed for example in examples) else claimed
+        self.longest = max((example.size for example in examples), default=1)
+        self.logit = cache(self._logit)
+
+    def features(self, reading: Fragment) -> dict[str, float]:
+        """Some of READING_FEATURES. The others are zero."""
+        context = self.context
+        traits = context.describer.traits(reading)
+        features = surprises(traits, self.usual)
+        if self.vocabulary:
+            features |= self.vocabulary.features(context.reader.text(reading))
+        else:
+            features["longer"] = math.log(max(1, reading.size / (4 * self.longest + 400)))
+        features["claimed"] = reading in self.claimed
+        # The examples are whole runs of text, and this is only a part of one.
+        features["cut_start"] = bool(features.get("whole_start")) and not traits.whole_start
+        features["cut_end"] = bool(features.get("whole_end")) and not traits.whole_end
+        # The labelled pages have such a place too, and it was not labelled as this field.
+        features["taken_caption"] = (
+            self._breaks_habit("caption", features) and traits.caption in context.labelled_captions
+        )
+        features["taken_tags"] = self._breaks_habit("tags", features) and traits.tags in context.labelled_paths
+        return features
+
+    def _breaks_habit(self, trait: str, features: dict[str, float]) -> bool:
+        return bool(features.get(trait)) and len(self.usual[trait].seen) <= 2
+
+    def is_in_place(self, reading: Fragment) -> bool:
+        """Whether a reading starts exactly as some example does."""
+        features = self.features(reading)
+        return not any(map(features.get, START_TRAITS))
+
+    def _logit(self, reading: Fragment) -> float:
+        """The log of the odds that a reading is right."""
+        weights = self.context.settings.ranker.reading
+        return weights["bias"] + sum(weights[name] * value for name, value in self.features(reading).items() if value)
