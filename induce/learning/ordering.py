@@ -72,15 +72,17 @@ def arranged(node: Any, group: Field) -> Any:
 def in_schema_order(rules: tuple[Rule, ...], group: Field) -> tuple[Rule, ...]:
     """Rules for some of a group's fields, sorted as the group has them."""
     members = {member.name: member for member in group.children}
+    positions = {name: index for index, name in enumerate(members)}
 
-    def position(rule: Rule) -> int:
-        return list(members).index(next(one.name for one in walk((rule,)) if isinstance(one, Emit)))
+    # Groups that were learned together have each other's fields, which an inferred schema may not list for all.
+    def position(rule: Rule) -> tuple[int, str]:
+        name = next(one.name for one in walk((rule,)) if isinstance(one, Emit))
+        return positions.get(name, len(positions)), name
 
     def inside(rule: Rule) -> Rule:
         if isinstance(rule, Either):
             return Either(tuple(map(inside, rule.children)))
-        return replace(
-            rule, children=in_schema_order(rule.children, members[rule.name] if isinstance(rule, Emit) else group)
-        )
+        own = members.get(rule.name, Field(rule.name)) if isinstance(rule, Emit) else group
+        return replace(rule, children=in_schema_order(rule.children, own))
 
     return tuple(map(inside, sorted(rules, key=position)))
