@@ -12,11 +12,12 @@ demo: $(VENV)/base
 test: $(VENV)/all lint
 	$(BIN)/pytest
 
-lint: $(VENV)/all
+lint: $(VENV)/all node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/biome lint --error-on-warnings
 
 bench: $(VENV)/base
 	$(if $(CORPUS),,$(error Give the unpacked corpus: make bench CORPUS=folder))
@@ -30,4 +31,9 @@ $(VENV)/base: pyproject.toml
 $(VENV)/all: $(VENV)/base
 	$(BIN)/pip install --quiet torch==2.13.0
 	$(BIN)/pip install --quiet --editable ".[dev,label,model,ray,web]"
+	touch $@
+
+# Biome depends only on its own binaries, of the same version, so package.json pins all that a lock file would.
+node_modules/installed: package.json
+	npm install --no-package-lock --ignore-scripts --no-audit --no-fund --loglevel=error
 	touch $@

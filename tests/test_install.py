@@ -13,7 +13,7 @@ def call(*words, **options):
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_the_demo_runs_outside_the_checkout(origin, tmp_path):
     project = tmp_path / "project"
-    shutil.copytree(ROOT, project, ignore=shutil.ignore_patterns(".*", "__pycache__", "induce-demo"))
+    shutil.copytree(ROOT, project, ignore=shutil.ignore_patterns(".*", "__pycache__", "induce-demo", "node_modules"))
     uv = [sys.executable, "-m", "uv"]
     if origin == "wheel":
         call(*uv, "build", "--python", sys.executable, project, "--out-dir", tmp_path)

@@ -76,7 +76,8 @@ function stop() {
 $('query').onsubmit = async event => {
   event.preventDefault();
   stop();
-  const search = current = {id: crypto.randomUUID(), count: 0};
+  const search = {id: crypto.randomUUID(), count: 0};
+  current = search;
   for (const id of ['results', 'problems', 'downloads']) $(id).replaceChildren();
   $('status').textContent = 'Searching';
   $('stop').disabled = false;

@@ -50,7 +50,7 @@ export function shownRange({points}) {
 
 function light(view, rangeOf, outcome) {
   const groups = [['received', outcome.received], [`match${colourOf(state.selected)}`, outcome.matches]];
-  COLOURS.forEach((_, at) => groups.splice(1, 0, [`value${at}`, outcome.values.filter(one => colourOf(one.node) === at)]));
+  for (const at of COLOURS.keys()) groups.splice(1, 0, [`value${at}`, outcome.values.filter(one => colourOf(one.node) === at)]);
   view.CSS.highlights.clear();
   for (const [name, parts] of groups) view.CSS.highlights.set(name, new view.Highlight(...parts.map(rangeOf).filter(Boolean)));
 }

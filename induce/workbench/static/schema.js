@@ -8,7 +8,10 @@ export const field = name => ({id: newId(), name, children: [], repeats: false, 
 
 const outline = new Outline($('schema-tree'), {
   hasOneRoot: true,
-  roots: () => (roots[0] === state.record ? roots : roots = [state.record]),
+  roots() {
+    if (roots[0] !== state.record) roots = [state.record];
+    return roots;
+  },
   selected: () => state.selectedField,
   select(id) {
     state.selectedField = id;
