@@ -4,10 +4,13 @@ BIN = $(VENV)/bin
 
 SCORER ?= ../shared/bench/score.py
 
-.PHONY: demo test lint bench
+.PHONY: demo quick test lint bench
 
 demo: $(VENV)/base
 	$(BIN)/induce demo
+
+quick: $(VENV)/all
+	$(BIN)/pytest --quiet --numprocesses=auto --dist=worksteal -m "not (browser or gramps or install or model or ray or server or slow)"
 
 test: $(VENV)/all lint
 	$(BIN)/pytest

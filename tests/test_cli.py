@@ -10,6 +10,7 @@ from lxml import etree
 from induce.cli import app
 
 
+@pytest.mark.slow
 def test_learning_gives_the_same_file_whatever_the_hash_seed(demo_wrapper, tmp_path):
     words = ["learn", DEMO / "pages", "--examples", DEMO / "labels.json", "--schema", "genealogy", "-o", tmp_path / "w"]
     done = run(*words, env=os.environ | {"PYTHONHASHSEED": "1"})

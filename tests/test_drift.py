@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from conftest import DEMO, TRUTH, records_of, run
 
 import induce
@@ -24,6 +25,7 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
+@pytest.mark.slow
 def test_check_names_what_broke_and_repair_mends_only_that(wrapper_file, tmp_path):
     assert run("check", wrapper_file, PAGES).returncode == 0
     edit(wrapper_file, "*Mother:", "*(?:Mother|Mum):")
@@ -46,6 +48,7 @@ def test_a_whole_redesign_with_renamed_pages_is_repaired(demo_wrapper):
     assert records_of(mended, pages) == {f"new-{name}": records for name, records in TRUTH.items()}
 
 
+@pytest.mark.slow
 def test_edits_survive_learning_twice_and_force_discards_them(wrapper_file):
     edit(wrapper_file, "*Mother:", "*(?:Mother|Mum):")
     wrapper_file.write_text(wrapper_file.read_text().replace('<data name="gender"/>', '<data name="sex"/>'))

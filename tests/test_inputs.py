@@ -49,11 +49,13 @@ def test_every_kind_of_source_gives_the_same_records(kind, demo_wrapper, tmp_pat
     assert by_name(records_of(demo_wrapper, source)) == TRUTH
 
 
+@pytest.mark.slow
 def test_learning_from_an_archive(demo_wrapper, tmp_path):
     archive = shutil.make_archive(tmp_path / "a", "gztar", PAGES)
     assert records_of(induce.learn(archive, DEMO / "labels.json", schema="genealogy"), PAGES) == TRUTH
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["zip", "tar.gz"])
 def test_an_archive_bomb_is_refused(kind, wrapper_file, tmp_path):
     bomb, size = tmp_path / f"bomb.{kind}", 45_000_000
@@ -111,6 +113,7 @@ def site(visit):
     return (PAGES / NAME).read_bytes()
 
 
+@pytest.mark.server
 def test_a_list_of_addresses_is_fetched_politely_and_once(wrapper_file, tmp_path, monkeypatch):
     monkeypatch.setenv("INDUCE_DELAY", "0.2")
     with hosting(site) as host:
@@ -124,6 +127,7 @@ def test_a_list_of_addresses_is_fetched_politely_and_once(wrapper_file, tmp_path
     assert host.visits[-1].time - host.visits[-2].time >= 0.2
 
 
+@pytest.mark.server
 def test_retries_back_off_and_honour_retry_after(monkeypatch):
     monkeypatch.setattr(fetching, "BACK_OFF_SECONDS", 0.1)
     replies = iter([None, (503, {}, b""), (500, {}, b""), (429, {"Retry-After": "1"}, b""), "<p>at last"])
@@ -133,6 +137,7 @@ def test_retries_back_off_and_honour_retry_after(monkeypatch):
     assert all(gap >= least for gap, least in zip(gaps, (0.1, 0.2, 1), strict=True))
 
 
+@pytest.mark.server
 def test_a_fresh_read_asks_whether_the_page_changed():
     def answer(visit):
         return (304, {}, b"") if "If-None-Match" in visit.headers else (200, {"ETag": '"1"'}, b"<p>x")
@@ -142,6 +147,7 @@ def test_a_fresh_read_asks_whether_the_page_changed():
     assert host.visits[-1].headers["If-None-Match"] == '"1"'
 
 
+@pytest.mark.server
 def test_the_servers_charset_outranks_the_pages(demo_wrapper):
     body = (
         (PAGES / NAME).read_text("utf-8").replace(TRUTH[NAME][0]["name"], "Иван").encode("koi8-r", "xmlcharrefreplace")
@@ -150,6 +156,7 @@ def test_the_servers_charset_outranks_the_pages(demo_wrapper):
         assert next(induce.extract(demo_wrapper, host.url)).records[0]["name"] == "Иван"
 
 
+@pytest.mark.server
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
@@ -173,6 +180,7 @@ def test_limits_of_fetching(reply, message, monkeypatch):
         Fetcher().get(host.url)
 
 
+@pytest.mark.server
 def test_a_public_host_never_leads_to_a_private_one(monkeypatch):
     monkeypatch.setattr(addresses, "is_public", lambda address: str(address) == "127.0.0.2")
     with hosting(site) as private, hosting(lambda _: (302, {"Location": private.url}, b""), "127.0.0.2") as public:

@@ -10,6 +10,7 @@ def call(*words, **options):
     subprocess.run(list(map(str, words)), check=True, capture_output=True, **options)
 
 
+@pytest.mark.install
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_the_demo_runs_outside_the_checkout(origin, tmp_path):
     project = tmp_path / "project"

@@ -19,6 +19,7 @@ from induce.pages.template import Template
 from induce.records import leaves
 from tests.support.redesigns import Redesign
 
+pytestmark = pytest.mark.model
 SITE = LabelledSite(DEMO)
 PAGES = DEMO / "pages"
 

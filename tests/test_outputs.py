@@ -85,6 +85,7 @@ def test_page_text_stays_text_in_gedcom():
     assert max(len(line.encode()) for line in lines) <= 255
 
 
+@pytest.mark.gramps
 @needs_program("gramps")
 def test_gramps_imports_each_person_once_with_their_family(wrapper_file, tmp_path):
     from tests.support.gramps import compare, imported

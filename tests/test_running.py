@@ -24,10 +24,12 @@ def assert_whole(text, count):
     assert all(line["records"] == records[index % len(records)] for index, line in enumerate(lines))
 
 
+@pytest.mark.slow
 def test_workers_keep_the_order(many, wrapper_file):
     assert_whole(run("extract", wrapper_file, many, "--workers", "2").stdout, 12_000)
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_with_nothing_lost_or_doubled(many, wrapper_file, tmp_path):
     output, progress = tmp_path / "out.jsonl", tmp_path / "out.jsonl.progress"
     with start(wrapper_file, many, output, "--workers", "2") as process:
@@ -55,6 +57,7 @@ def test_a_full_disk_loses_nothing(wrapper_file, tmp_path):
     assert len(etree.parse(output).findall("page")) == len(TRUTH)
 
 
+@pytest.mark.ray
 def test_ray_gives_the_same_records_though_a_worker_is_killed(many, wrapper_file, tmp_path):
     with start(wrapper_file, many, tmp_path / "out.jsonl", "--engine", "ray", "--workers", "2") as process:
         assert kill_a_busy_worker(process)

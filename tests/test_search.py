@@ -171,6 +171,7 @@ def test_the_index_and_the_selector_agree_with_a_scan(wrapper_file, tmp_path):
     assert "(patml)" in str(shown)
 
 
+@pytest.mark.slow
 def test_indexing_is_incremental_and_survives_a_kill(wrapper_file, tmp_path):
     from tests.support.long_runs import copies
 
@@ -223,6 +224,7 @@ def registry(method):
     return answer
 
 
+@pytest.mark.server
 @pytest.mark.parametrize("method", ["GET", "POST"])
 def test_a_site_is_searched_through_its_form(method, tmp_path):
     conditions = ["name=Walker", "birth.date=1800..1850", "birth.place=Wiltshire"]
@@ -235,6 +237,7 @@ def test_a_site_is_searched_through_its_form(method, tmp_path):
     assert host.paths == ["/", "/", *["/find"] * 6] and host.visits[-3].method == method
 
 
+@pytest.mark.slow
 def test_an_engine_can_be_added_by_entry_point(tmp_path):
     (tmp_path / "mine.py").write_text(
         "from induce.search import Harvest\ndef make(schema):\n return lambda page: Harvest(1, [{'name': 'Mine'}])"
@@ -254,6 +257,7 @@ def test_an_engine_can_be_added_by_entry_point(tmp_path):
     assert json.loads(run("search", tmp_path / "db", "name=mine").stdout)["engine"] == "mine"
 
 
+@pytest.mark.browser
 @needs_program("chromium")
 def test_results_arrive_in_the_browser_and_stop_stops(wrapper_file, tmp_path):
     name = TRUTH["person-06.html"][0]["name"]

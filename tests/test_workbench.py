@@ -13,7 +13,7 @@ from induce.schema import load_schema
 from tests.support.editor import chromium
 from tests.support.hosts import hosting, serving
 
-pytestmark = needs_program("chromium")
+pytestmark = [pytest.mark.browser, needs_program("chromium")]
 PAGES = DEMO / "pages"
 expect.set_options(timeout=30_000)
 
