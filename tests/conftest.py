@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import induce
+from tests.support.releases import Release
 
 ROOT = Path(__file__).parent.parent
 DEMO = ROOT / "data"
@@ -61,6 +63,28 @@ def demo_wrapper():
 def wrapper_file(demo_wrapper, tmp_path):
     demo_wrapper.save(tmp_path / "site.patml")
     return tmp_path / "site.patml"
+
+
+@pytest.fixture(scope="session", params=sorted(FIXTURES.glob("release-*")), ids=lambda folder: folder.name)
+def release(request, tmp_path_factory):
+    return Release.unpacked(request.param, tmp_path_factory.mktemp(request.param.name))
+
+
+@pytest.fixture(scope="session")
+def label_home(tmp_path_factory):
+    """One home for the whole run, since Label Studio takes minutes to install and to make its database."""
+    return Path(os.environ.get("INDUCE_HOME") or tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture
+def one_thread():
+    """With a tiny model, PyTorch's threads spend longer waiting for each other than working."""
+    import torch
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
 
 
 @pytest.fixture(autouse=True)
