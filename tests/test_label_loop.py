@@ -1,15 +1,9 @@
 """`induce label` with a real Label Studio, which it installs, and a real browser."""
 
-import json
 import os
-import re
-import signal
-import subprocess
-import sys
-import time
-from pathlib import Path
 
 import httpx
+import jwt
 import pytest
 from conftest import DEMO, TRUTH, needs_program, read_lines, records_of, run
 
@@ -21,7 +15,9 @@ from induce.records import leaves
 from induce.schema import dotted
 from labeling.server import Server
 from tests.support.editor import Editor, chromium
+from tests.support.label_studio import labelling
 from tests.support.spans import true_spans
+from tests.support.watching import wait_for
 
 PAGES = DEMO / "pages"
 
@@ -30,14 +26,6 @@ def drag_over(editor, source, label, span):
     runs = [shown_characters(source, run) for is_text, run in pieces(source) if is_text]
     letters = [(run[0][1], at) for run in runs for at, (_, start, _) in enumerate(run) if span[0] <= start < span[1]]
     editor.drag(label, letters[0], letters[-1])
-
-
-def wait_for(log, expression, count=1):
-    deadline = time.monotonic() + 600
-    while len(found := re.findall(expression, log.read_text("utf-8"))) < count:
-        assert time.monotonic() < deadline and "Error" not in log.read_text("utf-8"), log.read_text("utf-8")
-        time.sleep(0.2)
-    return found[count - 1]
 
 
 def label_page(editor, name, predicted):
@@ -54,19 +42,15 @@ def label_page(editor, name, predicted):
     editor.submit()
 
 
+@pytest.mark.browser
+@pytest.mark.install
 @needs_program("chromium")
-def test_from_pages_to_a_wrapper_with_the_mouse(tmp_path):
-    home = os.environ.get("INDUCE_HOME", str(tmp_path / "home"))
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("LABEL_STUDIO")} | {"INDUCE_HOME": home}
+def test_from_pages_to_a_wrapper_with_the_mouse(label_home, tmp_path):
     output, log = tmp_path / "site.patml", tmp_path / "log"
-    words = ["label", PAGES, "--schema", "genealogy", "-o", output, "--no-browser"]
-    with log.open("w") as file:
-        process = subprocess.Popen([sys.executable, "-m", "induce", *words], stderr=file, env=environment)
-    try:
-        url, user, password = wait_for(log, r"Log in at (\S+) as (\S+) with the password (\S+)")
-        token = json.loads(Path(home, "label-studio-data", "credentials.json").read_text())[1]
+    words = [PAGES, "--schema", "genealogy", "-o", output, "--no-browser"]
+    with labelling(label_home, log, *words) as studio:
         with chromium() as browser:
-            editor = Editor(browser, Server(url, token, (user, password)))
+            editor = Editor(browser, Server(studio.url, studio.token, studio.login))
             for done in range(6):
                 name, link = wait_for(log, r"Next: (\S+) .*\n\s+(\S+)", done + 1)
                 if done > 1 and records_of(output, PAGES) == TRUTH:
@@ -85,25 +69,24 @@ def test_from_pages_to_a_wrapper_with_the_mouse(tmp_path):
         saved = read_lines((tmp_path / "site.labels.jsonl").read_text("utf-8"))
         assert saved == {name: TRUTH[name] for name in saved} and len(saved) == done
 
-        def count_tasks():
-            project = re.search(r"projects/(\d+)", link)[1]
-            return httpx.get(f"{url}/api/projects/{project}", headers={"Authorization": f"Token {token}"}).json()
+        def label_with(token, *more):
+            return run("label", *words, *more, env=os.environ | studio.variables | {"LABEL_STUDIO_API_KEY": token})
 
-        before = count_tasks()["task_number"]
-        own = environment | {"LABEL_STUDIO_URL": url}
-        personal = httpx.post(f"{url}/api/token/", headers={"Authorization": f"Token {token}"}).json().get("token")
-        again = run(*words, "--once", env=own | {"LABEL_STUDIO_API_KEY": personal or token})
-        assert (again.returncode, count_tasks()["task_number"]) == (0, before)
+        project = studio.project_in(link)
+        before = studio.tasks(project).keys()
+        personal = studio.personal_token()
+        assert jwt.decode(personal, options={"verify_signature": False})["token_type"] == "refresh"
+        again = label_with(personal, "--once")
+        assert (again.returncode, studio.tasks(project).keys()) == (0, before)
         assert link in again.stderr
-        refused = run(*words, "--once", env=own | {"LABEL_STUDIO_API_KEY": "0" * 40})
-        assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
-        assert "refuses the token" in refused.stderr
-        assert token not in log.read_text("utf-8") + output.read_text("utf-8")
-    finally:
-        process.send_signal(signal.SIGTERM)
-        process.wait(30)
+        studio.revoke_personal_tokens()
+        for token in (personal, "0" * 40):
+            refused = label_with(token, "--once")
+            assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
+            assert "refuses the token" in refused.stderr and token not in refused.stderr
+        assert studio.token not in log.read_text("utf-8") + output.read_text("utf-8")
     with pytest.raises(httpx.ConnectError):
-        httpx.get(url)
-    down = run(*words, env=own | {"LABEL_STUDIO_API_KEY": token})
+        httpx.get(studio.url)
+    down = label_with(studio.token)
     assert (down.returncode, down.stderr.count("\n")) == (2, 1)
     assert "does not answer" in down.stderr
