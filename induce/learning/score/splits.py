@@ -21,8 +21,6 @@ _OUT_OF_REACH = 0.35
 # Only a split that fits about as well as any can testify that an item is there.
 _AS_GOOD = 0.1
 _SURELY_AN_ITEM = 0.96
-# Counting a long list's items takes a pass over it, so it is done for the best splits only, until a few have passed.
-_SPLITS_COUNTED, _SPLITS_CONFIRMED = 60, 8
 
 
 class SplitScorer:
@@ -72,8 +70,7 @@ class SplitScorer:
         for split in splits:
             regions = self.reader.run(split.region, tuple(target.fragment for target in long))
             if (key := (split.splitter, regions)) not in surpluses:
-                confirmed = sum(not any(own) for own in surpluses.values())
-                if len(surpluses) == _SPLITS_COUNTED or confirmed == _SPLITS_CONFIRMED:
+                if len(surpluses) == SPLITS_JUDGED:
                     continue
                 counts = map(self.reader.matcher(split.splitter.expression).count, regions)
                 surpluses[key] = [count - len(target.items) for count, target in zip(counts, long, strict=True)]
