@@ -30,7 +30,7 @@ Entry = TypeVar("Entry", bound=Found)
 
 
 class Assembly(Generic[Entry]):
-    """Nests values as a schema says. A subclass that knows more than their order overrides the last three methods.
+    """Nests values as a schema says. A subclass that knows more than their order overrides some of the last four methods.
 
     >>> person = Field("person", (Field("name"), Field("born")))
     >>> found = [Mention(("name",), "Ada"), Mention(("born",), "1815"), Mention(("name",), "Bea")]
@@ -70,9 +70,13 @@ class Assembly(Generic[Entry]):
         fields = [self.record.at(path[:end]) for end in range(len(group) + 1, len(path) + 1)]
         return not fields[-1].children and not any(field.repeats for field in fields)
 
+    def lead(self, found: Sequence[Entry], path: FieldPath) -> str:
+        """The field that names an item of a group."""
+        return self.record.at(path).children[0].name
+
     def divided(self, found: Sequence[Entry], path: FieldPath) -> list[list[Entry]]:
-        """Each item's values. An item ends where its first field comes again, and one that is named again goes on."""
-        lead = self.record.at(path).children[0].name
+        """Each item's values. An item ends where its lead comes again, and one that is named again goes on."""
+        lead = self.lead(found, path)
         items: list[list[Entry]] = []
         by_lead: dict[str, list[Entry]] = {}
         current: list[Entry] = []

@@ -87,7 +87,7 @@ def test_the_least_total_distance_wins_where_a_greedy_choice_would_not():
     near, far = Value(0, 0, 1, "near"), Value(0, 5, 6, "far")
     slots = [Slot(("a",), {near: 1, far: 3}), Slot(("b",), {near: 2, far: 9})]
     for order in (slots, slots[::-1]):
-        assert {claim.path: claim.value for claim in assign(order)} == {("a",): far, ("b",): near}
+        assert {claim.path: claim.place for claim in assign(order)} == {("a",): far, ("b",): near}
 
 
 def test_one_record_on_a_page_whatever_the_order_of_the_fields():

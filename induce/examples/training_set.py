@@ -17,7 +17,7 @@ from induce.schema import Schema, load_schema
 # More pages than this add time and no accuracy, so a folder of any size costs the same.
 PAGES_SAMPLED = 37
 # The same holds for more markup than this, which only very long lists reach, and each tag costs memory.
-TAGS_SAMPLED = 500_000
+TAGS_SAMPLED = 300_000
 
 
 @dataclass

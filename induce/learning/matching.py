@@ -13,11 +13,12 @@ from induce.pages.text import squeeze
 from induce.patml.runtime import pcre
 from induce.patml.runtime.engines import searcher
 
+Fragments = tuple[Fragment, ...]
 Readings = tuple[Fragment | None, ...]
 """What a chain leaves of each of several fragments: None where it does not match."""
 
 # These bound the memory that a very long list takes. No other site comes near them.
-_TEXTS_KEPT = 200_000
+_TEXTS_KEPT = 100_000
 _LONGEST_SPLIT_KEPT = 2000
 _QUICK_TO_READ = 300
 
@@ -45,14 +46,15 @@ class _Subjects(dict[Document, bytes]):
 class Matcher(dict[Fragment | None, Fragment | None]):
     """Maps a fragment to what an expression's first match hands on."""
 
-    def __init__(self, expression: str, subjects: _Subjects) -> None:
+    def __init__(self, expression: str, subjects: _Subjects, distinct_splits: dict[Fragments, Fragments]) -> None:
         super().__init__({None: None})
         self.expression = expression
         self.overruns: set[str] = set()
         """The pages on which it ran too long, and so counted as finding nothing."""
         self._subjects = subjects
+        self._distinct_splits = distinct_splits
         self._group = 1 if _GROUP.search(expression) else 0
-        self._splits: dict[tuple[Fragment, int | None], tuple[Fragment, ...]] = {}
+        self._splits: dict[tuple[Fragment, int | None], Fragments] = {}
         needs_true_text = max(expression) > "\xff" or r"\p{" in expression.lower()
         self._compiled = None if needs_true_text else pcre.Compiled(expression, utf8=False)
 
@@ -69,7 +71,7 @@ class Matcher(dict[Fragment | None, Fragment | None]):
         found = self[fragment] = _new(Fragment, (document, start + first, start + last)) if first < last else None
         return found
 
-    def split(self, fragment: Fragment | None, limit: int | None = None) -> tuple[Fragment, ...]:
+    def split(self, fragment: Fragment | None, limit: int | None = None) -> Fragments:
         """What every match hands on, or the first few."""
         if fragment is None:
             return ()
@@ -78,7 +80,8 @@ class Matcher(dict[Fragment | None, Fragment | None]):
             spans = islice(self._spans(fragment), limit)
             found = tuple([_new(Fragment, (document, start + first, start + last)) for first, last in spans])
             if len(found) <= _LONGEST_SPLIT_KEPT:
-                self._splits[fragment, limit] = found
+                # Many splitters and regions give the same items, which are then kept once.
+                found = self._splits[fragment, limit] = self._distinct_splits.setdefault(found, found)
         return found
 
     def count(self, fragment: Fragment | None) -> int:
@@ -105,7 +108,8 @@ class Reader:
 
     def __init__(self) -> None:
         subjects = _Subjects()
-        self.matcher = cache(lambda expression: Matcher(expression, subjects))
+        distinct_splits: dict[Fragments, Fragments] = {}
+        self.matcher = cache(lambda expression: Matcher(expression, subjects, distinct_splits))
         text = self.text = lru_cache(_TEXTS_KEPT)(lambda fragment: fragment.text if fragment else "")
         self.squeezed = lru_cache(_TEXTS_KEPT)(lambda fragment: squeeze(text(fragment)))
 

@@ -56,6 +56,8 @@ def scan(source: str) -> Iterator[Token]:
     at = 0
     for markup in MARKUP.finditer(source):
         start, end = markup.span()
+        # Where tags adjoin, one number serves as the end of one and the start of the next, which saves memory.
+        start = at if start == at else start
         if at < start and (text := " ".join(turbohtml.unescape(source[at:start]).split())):
             yield Token(at, start, "", text)
         name = markup[1]
@@ -112,6 +114,8 @@ def characters(source: str, run: Span) -> list[tuple[str, int, int]]:
 
 def visible_span(source: str) -> Span:
     """From the first character that a reader sees to the last. Empty if there is none."""
+    if "<" not in source and "&" not in source and (end := len(source.rstrip())):
+        return len(source) - len(source.lstrip()), end
     runs = [(token.start, token.end) for token in scan(source) if token.text]
     if not runs:
         return 0, 0

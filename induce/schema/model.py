@@ -91,12 +91,13 @@ class Field:
 
         The plural of a repeated field may be given in the singular, as in `Marriage date` or `Child`.
         """
-        wanted = plain_name(spelling)
         paths = [path for path, _ in self.walk()]
-        exact = [path for path in paths if dotted(path) == spelling]
+        if exact := [path for path in paths if dotted(path) == spelling]:
+            return exact
+        wanted = plain_name(spelling)
         whole = [path for path in paths if wanted in self._spellings(path, 0)]
         ends = [path for path in paths if any(wanted in self._spellings(path, n) for n in range(1, len(path)))]
-        return exact or whole or ends
+        return whole or ends
 
     def _spellings(self, path: FieldPath, skip: int) -> set[str]:
         spellings = {""}

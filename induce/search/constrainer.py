@@ -273,3 +273,8 @@ class _Claims(Assembly[Claim]):
             # The first keyword is the subject's, and a later one may be a relative's.
             found = [claim for claim in found if claim.place.line <= found[0].place.line + 1]
         return super().group(found, path)
+
+    def lead(self, found: Sequence[Claim], path: FieldPath) -> str:
+        """An ontology's order means nothing, so it is the item's name, or else what the page gives first."""
+        singles = [claim.path for claim in found if self.is_single(path, claim.path)] or [found[0].path]
+        return min(singles, key=lambda one: self.record.at(one).frame.kind != "name")[len(path)]

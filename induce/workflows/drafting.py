@@ -37,13 +37,16 @@ def try_draft(training_set: TrainingSet, reporter: Reporter, settings: Settings 
     with no_collection():
         rules = learn_rules(training_set, settings or Settings(), advance)
         nodes = export(rules.tree, rules.context, schema.record)
-    for expression, pages in rules.overruns.items():
+        rankings, overruns = rules.rankings, rules.overruns
+        # The learner's caches are freed by the first collection only if nothing still holds them then.
+        del rules
+    for expression, pages in overruns.items():
         reporter.problem(f"The expression {expression[:80]!r} ran too long to be tried on {pages[0]}. Check that page.")
     heading = (
         f"{HEADING}{len(training_set.labelled)} labelled and {len(training_set.others)} other pages."
         " A <pattern> hands the first group of its <regex> to its children, and a <data> names what it receives."
     )
-    return Draft(Wrapper(nodes, schema.name, (heading,)), training_set, rules.rankings) if nodes else None
+    return Draft(Wrapper(nodes, schema.name, (heading,)), training_set, rankings) if nodes else None
 
 
 def draft_from_examples(training_set: TrainingSet, reporter: Reporter, settings: Settings | None = None) -> Draft:
