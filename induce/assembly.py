@@ -30,7 +30,7 @@ Entry = TypeVar("Entry", bound=Found)
 
 
 class Assembly(Generic[Entry]):
-    """Nests values as a schema says. A subclass that knows more than their order overrides some of the last four methods.
+    """Nests values as a schema says. A subclass that knows more than their order overrides the last four methods.
 
     >>> person = Field("person", (Field("name"), Field("born")))
     >>> found = [Mention(("name",), "Ada"), Mention(("born",), "1815"), Mention(("name",), "Bea")]

@@ -69,3 +69,8 @@ class Excerpt:
                 unpaired = [one for one in unpaired if one.start < pairs[-1].fragment.start]
             self._pairings[fragments] = Pairing(pairs, [] if self.target.partial else unpaired)
         return self._pairings[fragments]
+
+    def surplus(self, matcher: Matcher, region: Fragment | None) -> int:
+        """How many more items a splitter finds after the excerpt than are labelled there. Negative if fewer."""
+        accounted_for = sum(map(len, self.pairing(matcher, region) or ()))
+        return matcher.count(region) - accounted_for - (len(self.target.items) - len(self.items))

@@ -61,23 +61,23 @@ class SplitScorer:
 
     def _held_against_the_whole(self, splits: list[Split]) -> list[Split]:
         """Where only the start of a list was read, score the best splits again by how many items they find in all."""
-        long = [one.target for one in self.excerpts if one.is_abridged and not one.target.partial]
+        long = [one for one in self.excerpts if one.is_abridged and not one.target.partial]
         if not long:
             return splits
         total = sum(len(one.target.items) for one in self.excerpts)
         surpluses: dict[object, list[int]] = {}
         counted = []
         for split in splits:
-            regions = self.reader.run(split.region, tuple(target.fragment for target in long))
+            regions = self.reader.run(split.region, tuple(one.fragment for one in long))
             if (key := (split.splitter, regions)) not in surpluses:
                 if len(surpluses) == SPLITS_JUDGED:
                     continue
-                counts = map(self.reader.matcher(split.splitter.expression).count, regions)
-                surpluses[key] = [count - len(target.items) for count, target in zip(counts, long, strict=True)]
+                matcher = self.reader.matcher(split.splitter.expression)
+                surpluses[key] = [one.surplus(matcher, region) for one, region in zip(long, regions, strict=True)]
             lacking, more = (sum(max(0, side * one) for one in surpluses[key]) for side in (-1, 1))
-            whole = self._fit(lacking, more, total)
+            whole = self._fit(split.missed + lacking, len(split.extra) + more, total)
             # Every labelled item counts, so losing even one must outweigh what a wider splitter costs.
-            whole["fit"] -= 0.05 * bool(lacking)
+            whole["fit"] -= 0.05 * bool(split.missed + lacking)
             split.terms |= {name: min(term, split.terms[name]) for name, term in whole.items()}
             counted.append(split)
         return sorted(counted, key=lambda split: -split.score)
