@@ -1,6 +1,9 @@
 """What the experiment scripts share."""
 
 import argparse
+import os
+import subprocess
+import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -26,6 +29,15 @@ def suite_of(site: LabelledSite) -> str:
 def in_parallel(work: Callable[..., Item], *inputs: Iterable[Any]) -> list[Item]:
     with ProcessPoolExecutor() as pool:
         return list(pool.map(work, *inputs))
+
+
+def measure(process: subprocess.Popen[bytes]) -> tuple[float, float]:
+    """The seconds and peak megabytes of a process that has just started."""
+    started = time.perf_counter()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{process.args!r} failed with status {status}")
+    return time.perf_counter() - started, usage.ru_maxrss / 1000
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -6,25 +6,14 @@ The pages are copies of the demo site's. Memory is the peak of the largest proce
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from experiments.common import print_table
+from experiments.common import measure, print_table
 from induce.cli.demo import demo_site
 from tests.support.long_runs import copies, kill_a_busy_worker, start
-
-
-def measure(process: subprocess.Popen[bytes]) -> tuple[float, float]:
-    """Seconds and megabytes."""
-    started = time.perf_counter()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"extract failed with status {status}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1000
 
 
 def main() -> None:

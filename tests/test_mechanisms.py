@@ -3,8 +3,8 @@
 import pytest
 
 import induce
-from tests.support.mechanisms import SWITCHES, without
-from tests.support.tiny_sites import DATES, NAMES, OTHERS, TOWNS, Site
+from tests.support.mechanisms import without
+from tests.support.tiny_sites import DATES, DAYS, MANY, NAMES, OTHERS, PEOPLE, PLACES, TOWNS, Site
 
 SITES = {}
 PAGES = range(6)
@@ -39,24 +39,19 @@ def rows_that_move():
     return [(among(n, ("Bride", NAMES[n])), {"who": NAMES[n]}) for n in PAGES]
 
 
-@needs("captions that take turns")
-def four_fields_of_two_captions_each():
-    # A rule has at most four alternatives, and these are two captions in each of three kinds of element.
-    def page(n):
-        caption, tag = ("Husband", "Wife")[n % 2], ("b", "i", "u")[n % 3]
-        return among(n, (caption, f"<{tag}>{NAMES[n]}</{tag}> <s>{OTHERS[n]}</s>"))
-
-    return [(page(n), {"who": NAMES[n]}) for n in range(8)]
-
-
 @needs("near spellings")
 def a_caption_with_grammatical_gender():
     return [(among(n, ("Nacida:" if n > 2 else "Nacido:", NAMES[n])), {"who": NAMES[n]}) for n in PAGES]
 
 
-@needs("counted captions")
+@needs("counted captions", shown=6)
 def a_caption_that_gains_a_count():
-    return [(among(n, ("Family 2" if n > 3 else "Family", NAMES[n])), {"who": NAMES[n]}) for n in PAGES]
+    def page(n):
+        return rows(("Family name", OTHERS[n])) * (n % 2) + among(
+            n, (f"Family {n - 2}" if n > 3 else "Family", NAMES[n])
+        )
+
+    return [(page(n), {"who": NAMES[n]}) for n in range(8)]
 
 
 @needs("fixed numbers")
@@ -68,12 +63,11 @@ def captions_that_differ_in_their_number():
     return [(page(n), {"code": f"13{n}9"}) for n in PAGES]
 
 
-@needs("rare captions")
+@needs("rare captions", shown=6)
 def a_caption_on_one_page_only():
     def page(n):
         pairs = [(caption, OTHERS[(n + at) % 8]) for at, caption in enumerate(("Witness", "Clerk", "Rector", "Warden"))]
-        pairs.insert(1 if n == 0 else 3, ("Godmother", NAMES[n])) if n in (0, 6) else None
-        pairs.insert(1, ("Sexton", NAMES[n])) if n == 7 else None
+        pairs.insert(n % 5, ("Godmother" if n in (0, 6) else "Sexton", NAMES[n]))
         return f"<h1>{TOWNS[n]}</h1>" + "".join(f"<dt>{caption}</dt><dd>{value}</dd>" for caption, value in pairs)
 
     return [(page(n), {"town": TOWNS[n]} | ({"who": NAMES[n]} if n in (0, 6) else {})) for n in range(8)]
@@ -91,8 +85,9 @@ def a_menu_before_the_value():
 @needs("words")
 def a_clause_in_prose():
     def page(n):
-        clauses = [f"worked in {TOWNS[n - 1]}", f"preached in {TOWNS[n - 2]}"]
-        clauses.insert(n % 3, f"died {NAMES[n].split()[1]} Farm in {TOWNS[n]}")
+        verbs = ["worked", "preached"]
+        clauses = [f"{verb} {DATES[n - at]} in {TOWNS[n - at]}" for at, verb in enumerate(verbs, 1)]
+        clauses.insert(n % 3, f"died {DATES[n]} in {TOWNS[n]}")
         return f"<p>{NAMES[n]} {', '.join(clauses)}, aged {40 + n}.</p>"
 
     return [(page(n), {"town": TOWNS[n]}) for n in PAGES]
@@ -111,7 +106,8 @@ def an_icon_before_the_value():
 @needs("named tags before")
 def a_named_element_well_before_the_value():
     def page(n):
-        return f'{filler(n)}<a id="totals"></a>{filler(3 + n, "div")}<p>{11 * n + 5}</p>{filler(5 - n)}'
+        before = f"{filler(n % 3)}{filler(4, 'div')}<p>{n}</p>" * (n % 2 + 1)
+        return f'{before}<a id="totals"></a>{filler(3 + n, "div")}<p>{11 * n + 5}</p>{before}{filler(5 - n)}'
 
     return [(page(n), {"code": str(11 * n + 5)}) for n in PAGES]
 
@@ -123,10 +119,10 @@ def cells_with_nothing_to_tell_them_apart():
 
 
 @needs("anchors after")
-def a_list_that_ends_at_a_heading():
+def a_list_that_ends_at_a_caption():
     def page(n):
         own, others = ("".join(f"<p>{name}</p>" for name in names) for names in (NAMES[n : n + 2 + n % 2], OTHERS[n:]))
-        return f"{own}<h2>{TOWNS[n]}</h2>{others}"
+        return f"{own}<p>Absent:</p>{others}"
 
     return [(page(n), {"guests": NAMES[n : n + 2 + n % 2]}) for n in range(5)]
 
@@ -171,79 +167,37 @@ def items_between_semicolons():
     return [(f"<p>{'; '.join(NAMES[n : n + 2 + n % 2])}</p>", {"guests": NAMES[n : n + 2 + n % 2]}) for n in PAGES]
 
 
-@needs("gate")
+@needs("gate", shown=8)
 def an_index_with_a_heading_too():
-    people = [(f'<div id="person"><h1>{name}</h1></div>', {"who": name}) for name in NAMES]
-    return [*people, ("<h1>All People</h1><ul><li><a>A</a></li></ul><form><input><select></select></form>", [])]
+    people = [(f"<h1>{name}</h1><p>Notes on this person</p>", {"who": name}) for name in NAMES]
+    return [*people, ("<h1>All People</h1><ul><li><a>A</a></li></ul>", [])]
 
 
-def after_a_caption(texts):
-    return [(f"<p><b>Bride:</b> {text}</p>", {"who": name}) for text, name in zip(texts, NAMES, strict=False)]
+def names_that_later_gain(ending):
+    return [(f"<p><b>Bride:</b> {PEOPLE[n]}{ending(n) * (n > 11)}</p>", {"who": PEOPLE[n]}) for n in MANY]
 
 
-@needs("guards")
-def a_date_where_a_place_should_be():
-    pages = [(f"<h1>{NAMES[n]}</h1><p>{TOWNS[n]}</p>", {"who": NAMES[n], "town": TOWNS[n]}) for n in range(5)]
-    return pages + [(f"<h1>{NAMES[n]}</h1><p>{DATES[n]}</p>", {"who": NAMES[n]}) for n in range(5, 8)]
-
-
-@needs("trims")
-def a_dagger_after_some_names():
-    return after_a_caption(NAMES[:4] + [f"{name} *" for name in NAMES[4:]])
-
-
-@needs("asides")
+@needs("asides", labelled=8)
 def a_footnote_after_some_names():
-    return after_a_caption(NAMES[:4] + [f"{name} [{len(name)}]" for name in NAMES[4:]])
+    return names_that_later_gain(lambda n: f" [{n}]")
 
 
-@needs("leads")
-def a_preposition_before_some_dates():
-    return [(f"<p><b>Born:</b> {'on ' * (n > 3)}{DATES[n]}</p>", {"born": DATES[n]}) for n in range(8)]
-
-
-@needs("clauses")
-def a_sentence_that_sometimes_goes_on():
-    return after_a_caption(NAMES[:4] + [f"{name} of {TOWNS[n]}" for n, name in enumerate(NAMES[4:])])
-
-
-@needs("alternatives", labelled=4)
-def two_layouts():
-    layouts = ('{1}<h1 id="who">{0}</h1>{1}', '{1}<div class="card">{0}</div>{1}')
-    return [(layouts[n % 2].format(NAMES[n], filler(n, "div") + filler(n, "h1")), {"who": NAMES[n]}) for n in PAGES]
-
-
-@needs("fallbacks")
-def two_copies_of_which_either_may_lack():
+@needs("alternatives", labelled=5)
+def a_layout_for_each_of_two_kinds_of_event():
     def page(n):
-        return f"<h1>{NAMES[n]}</h1>" * (n not in (3, 4)) + f'<p id="who">{NAMES[n]}</p>' * (n not in (5, 6)) + "<hr>"
+        own = among(n, ("Bride", NAMES[n])) if n % 2 else f'{among(n, ("Sexton", OTHERS[n]))}<p id="who">{NAMES[n]}</p>'
+        return f"<p>{OTHERS[n - 1]}</p>{own}<p>{OTHERS[n - 2]}</p>"
 
     return [(page(n), {"who": NAMES[n]}) for n in range(8)]
 
 
-@needs("limits")
-def a_relative_with_the_same_caption():
-    def page(n):
-        own = f"<p><b>Died:</b> {DATES[n]}</p>" * (n < 4)
-        return f'<h1>{NAMES[n]}</h1>{own}<h2>Father</h2><div class="kin"><p><b>Died:</b> {DATES[n - 1]}</p></div>'
-
-    return [(page(n), {"who": NAMES[n]} | ({"died": DATES[n]} if n < 4 else {})) for n in range(8)]
-
-
 @needs("later rounds", labelled=1)
 def one_odd_item_among_many():
-    towns = [f"{TOWNS[n % 8]}{'abcdefghij'[n % 10]}{'xyz'[n % 3]}" for n in range(60)]
-    items = (f"<li><b>{n}</b> <i>{town}{' ~ Old' * (n == 31)}</i></li>" for n, town in enumerate(towns))
-    return [("".join(items), [{"number": str(n), "town": town} for n, town in enumerate(towns)])]
+    # The odd item is like the others in its first tags and in its value, so no first sample has it.
+    def item(n):
+        return f"<li><b>{n}</b> <u>a</u> <u>b</u> <i>{PLACES[n % 24]}{' ~ Old' * (n == 101)}</i></li>"
 
-
-@needs("known cuts")
-def a_mark_that_only_one_field_shows_in_the_labels():
-    def page(n):
-        wedding = f"{DATES[n - 1]}{' ~ ' + TOWNS[n - 1] if n > 2 else ''}"
-        return f"<ul><li>{DATES[n]} ~ {TOWNS[n]}</li><li>{DATES[n - 2]} ~ {TOWNS[n - 2]}</li></ul><h2>{wedding}</h2>"
-
-    return [(page(n), {"moves": [{"date": DATES[n]}, {"date": DATES[n - 2]}], "date": DATES[n - 1]}) for n in PAGES]
+    return [("".join(map(item, range(200))), [{"number": str(n), "town": PLACES[n % 24]} for n in range(200)])]
 
 
 def events(*named):
@@ -266,11 +220,14 @@ def a_place_that_only_births_show_in_the_labels():
 
 
 @needs("separate values")
-def two_values_in_unlike_places():
-    return [
-        (f"<h1>{NAMES[n]}</h1>{filler(2)}<div>{TOWNS[n]} <i>{OTHERS[n]}</i></div>", {"names": [NAMES[n], OTHERS[n]]})
-        for n in PAGES
-    ]
+def values_in_three_unlike_places():
+    def page(n):
+        alias = f"<div>Alias: {OTHERS[n]}; {TOWNS[n]}</div>{filler(n + 1, 'div')}"
+        return (
+            f'{filler(2, "h1")}<h1 id="who">{NAMES[n]}</h1>{filler(n + 1)}{alias}{among(n, ("Called", PEOPLE[n + 9]))}'
+        )
+
+    return [(page(n), {"names": [NAMES[n], OTHERS[n], PEOPLE[n + 9]]}) for n in PAGES]
 
 
 @needs("short lists")
@@ -283,11 +240,14 @@ def lists_of_one_in_the_labels():
 
 @needs("moving columns")
 def columns_that_change_places():
+    def row(n, tag, *cells):
+        return (
+            f'<tr class="{tag}">' + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells[:: -1 if n > 2 else 1]) + "</tr>"
+        )
+
     def page(n):
-        headers = ["Name", "Witness"][:: -1 if n > 2 else 1]
-        lines = [[NAMES[n + at], OTHERS[n + at]][:: -1 if n > 2 else 1] for at in range(3)]
-        body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in line)}<td>1</td></tr>" for line in lines)
-        return f"<table><tr>{''.join(f'<th>{one}</th>' for one in headers)}<th>Folio</th></tr>{body}</table>"
+        body = "".join(row(n, "td", NAMES[at], at, OTHERS[at]) for at in range(n, n + 3))
+        return f"<table>{row(n, 'th', 'Name', 'Folio', 'Witness')}{body}</table>"
 
     return [(page(n), [{"who": NAMES[n + at], "witness": OTHERS[n + at]} for at in range(3)]) for n in PAGES]
 
@@ -303,19 +263,17 @@ def items_that_stand_in_two_lists():
     return [(page(n), {"wives": wives[n]}) for n in PAGES]
 
 
-def a_place_alone_in_the_dates_cell(places):
-    def page(n):
-        date = f"<td>{DATES[n]}</td>" * (n < 4)
-        return f"<table><tr><th>Born</th>{date}<td>{places[n]}</td></tr></table>"
-
-    return [(page(n), ({"date": DATES[n]} if n < 4 else {}) | {"place": places[n]}) for n in range(5)]
-
-
 @needs("shared cells")
 def a_place_with_no_date_in_any_script():
-    return a_place_alone_in_the_dates_cell(
-        ["Тула, Россия", "Омск, Сибирь", "Łódź, Śląsk", "Visby, Öland", "Орёл, Русь"]
-    )
+    dates, places = [*DATES[:4], ""], ["Тула, Россия", "Łódź, Śląsk", "", "Visby, Öland", "Орёл, Русь"]
+
+    def page(n):
+        place = f'<td class="place">{places[n]}</td>' * bool(dates[n] and places[n])
+        cells = f'<td>{NAMES[n]}</td><td class="date">{dates[n] or places[n]}</td>{place}<td>{OTHERS[n]}</td>'
+        return f"<table><tr>{cells}</tr></table>"
+
+    events = [{"date": date, "place": place} for date, place in zip(dates, places, strict=True)]
+    return [(page(n), {name: value for name, value in events[n].items() if value}) for n in range(5)]
 
 
 @needs("shared cleaning", shown=5)
@@ -352,9 +310,11 @@ class Mislabelled(list):
 
 
 @needs("slips", labelled=4)
-def one_label_on_the_wrong_value():
-    pages = [(rows(("Bride:", NAMES[n]), ("Witness:", OTHERS[n])), {"who": NAMES[n]}) for n in PAGES]
-    return Mislabelled(pages, {"who": OTHERS[3]})
+def one_label_left_out():
+    def page(n):
+        return f"<h1>{TOWNS[n]}</h1>{'<hr>' * (n < 3)}{among(0, ('Bride:', NAMES[n]))}"
+
+    return Mislabelled([(page(n), {"town": TOWNS[n], "who": NAMES[n]}) for n in PAGES], {"town": TOWNS[3]})
 
 
 @needs("forgotten lists", labelled=4)
@@ -377,37 +337,40 @@ def two_captions_that_agree_in_the_labels():
     ]
 
 
-@needs("intruders")
-def a_group_whose_last_field_may_lack():
-    def page(n):
-        town = f" <i>{TOWNS[n]}</i>" * (n < 3)
-        return f'<div id="born"><p><b>{DATES[n]}</b>{town}</p><p>Clerk: <i>{TOWNS[n - 1]}</i></p></div>'
-
-    return [(page(n), {"birth": {"date": DATES[n]} | ({"place": TOWNS[n]} if n < 3 else {})}) for n in PAGES]
-
-
 @needs("claimed items")
 def a_value_that_the_items_of_a_list_have_too():
     def page(n):
-        own = f"<p><i>{DATES[n]}</i></p>" * (n < 4)
-        return f"{own}<hr>" + "".join(f"<p><b>{NAMES[at]}</b><i>{DATES[at - 3]}</i></p>" for at in (n, n - 1))
+        own = f"<p>Born: <i>{DAYS[n]}</i></p>" * (n < 12)
+        kin = "".join(f"<p><b>{PEOPLE[at]}</b> Born: <i>{DAYS[at - 3]}</i></p>" for at in (n, n - 1))
+        return f"<h1>{PLACES[n]}</h1>{own}<h2>Kin</h2>{kin}"
 
-    kin = [[{"who": NAMES[at], "when": DATES[at - 3]} for at in (n, n - 1)] for n in range(8)]
-    return [(page(n), {"kin": kin[n]} | ({"born": DATES[n]} if n < 4 else {})) for n in range(8)]
+    kin = [[{"who": PEOPLE[at], "when": DAYS[at - 3]} for at in (n, n - 1)] for n in MANY]
+    return [(page(n), {"kin": kin[n]} | ({"born": DAYS[n]} if n < 12 else {})) for n in MANY]
 
 
-@needs("neighbours")
-def a_date_or_a_place_alone_in_their_line():
+@needs("regions built alike")
+def a_group_whose_cheapest_region_is_unlike_the_others():
+    def event(caption, event, name=""):
+        place = f" <i>{event['place']}</i>" if "place" in event else ""
+        return f"<p><b>{caption}:</b> <span{name}><u>{event['date']}</u>{place}</span></p>"
+
     def person(n):
-        return ({"date": DATES[n]} if n not in (4, 5) else {}) | ({"place": TOWNS[n]} if n < 6 else {})
+        place = {"place": TOWNS[n - 1]} if n != 1 else {}
+        return {"birth": {"date": DATES[n], "place": TOWNS[n]}, "death": {"date": DATES[n - 1]} | place}
 
-    return [(f"<p>Born: {', '.join(person(n).values())}</p>", person(n)) for n in range(8)]
+    return [
+        (event("Born", person(n)["birth"]) + event("Died", person(n)["death"], ' id="death"'), person(n)) for n in PAGES
+    ]
 
 
-@needs("known forms")
-def dates_written_otherwise():
-    dates = [*DATES[:3], "abt 1821", "bef 1790", "after 1800", "about 1777", "circa 1850"]
-    return [(f"<p><b>Born:</b> {date}</p>", {"born": date}) for date in dates]
+@needs("other splits")
+def items_whose_fields_need_the_caption_before_them():
+    def item(at):
+        first, second = f"<i>Bride</i> <b>{NAMES[at]}</b>", f"<i>Groom</i> <b>{OTHERS[at]}</b>"
+        return f"<hr>{first} {second}" if at % 2 else f"<hr>{second} {first}"
+
+    couples = [[{"bride": NAMES[at], "groom": OTHERS[at]} for at in range(n, n + 3)] for n in PAGES]
+    return [("".join(map(item, range(n, n + 3))), couples[n]) for n in PAGES]
 
 
 def is_read_exactly(pages, labelled, shown):
@@ -425,7 +388,3 @@ def test_a_site_is_read_exactly_only_with_its_mechanism(mechanism):
             assert not is_read_exactly(*SITES[mechanism])
         except induce.InduceError as error:
             assert "no rule fits" in str(error)
-
-
-def test_every_mechanism_has_a_site():
-    assert sorted(SITES) == sorted(SWITCHES)

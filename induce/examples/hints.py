@@ -16,7 +16,7 @@ def hints_by_name(schema: Schema, values: dict[str, list[str]]) -> dict[str, Hin
     stated: dict[str, Hints] = {}
     for path in sorted(schema.record.leaves()):
         if (hints := schema.record.at(path).frame.hints) != Hints():
-            _check(hints, f"{schema.name}: the frame of '{dotted(path)}'")
+            _check(hints, f"In the schema '{schema.name}', the frame of '{dotted(path)}'")
             stated.setdefault(path[-1], hints)
     return {name: stated.get(name) or _borrowed(name, own[:_VALUES_TRIED]) for name, own in values.items()}
 

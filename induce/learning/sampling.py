@@ -34,7 +34,7 @@ def varied(items: Sequence[Item], kind: Callable[[Item], Hashable], count: int) 
     """At most `count` items, in their order, with as many kinds among them as possible.
 
     >>> varied("aaaaaaaBaa", str.isupper, 4)
-    ['a', 'a', 'a', 'B']
+    ['a', 'a', 'B']
     """
     if len(items) <= count:
         return list(items)

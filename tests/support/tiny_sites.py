@@ -13,6 +13,12 @@ DATES = [
     f"{3 * day + 2} {month} {1801 + 7 * day}" for day, month in enumerate("Jan Feb Mar Apr May Jun Jul Aug".split())
 ]
 
+# For sites that need many unlabelled pages before a longer rule is worth its cost.
+MANY = range(24)
+PEOPLE = [f"{NAMES[n % 8].split()[0]} {NAMES[(n + n // 8) % 8].split()[1]}" for n in MANY]
+PLACES = [TOWNS[n % 8] + ("", "ton", "field")[n // 8] for n in MANY]
+DAYS = [f"{n + 2} {DATES[n % 8].split()[1]} {1801 + 3 * n}" for n in MANY]
+
 
 class Site:
     """The first `labelled` pages are the examples."""

@@ -1,0 +1,80 @@
+"""What must make no difference to the rules, and what must not be hidden."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from conftest import DEMO, FIXTURES, demo_examples
+
+import induce
+from induce.learning.matching import Matcher
+from induce.learning.score.names import resemblance
+from induce.patml import Pattern
+from induce.patml.nodes import walk
+from induce.patml_export import wording
+from induce.reporting import Quiet
+from induce.schema import load_schema, to_xsd
+from tests.support.tiny_sites import NAMES, Site
+
+CASES = sorted((FIXTURES / "cases").iterdir())
+
+
+def expressions(wrapper):
+    return sorted(one.text for node in walk(wrapper.nodes) if isinstance(node, Pattern) for one in node.alternatives)
+
+
+def backwards(node):
+    if isinstance(node, list):
+        return list(map(backwards, node))
+    return {key: backwards(node[key]) for key in reversed(node)} if isinstance(node, dict) else node
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_the_order_of_a_labels_fields_makes_no_difference(case):
+    examples = list(map(json.loads, (case / "examples.jsonl").read_text("utf-8").splitlines()))
+    wrappers = [induce.learn(case / "pages", one, reporter=Quiet()) for one in (examples, backwards(examples))]
+    assert expressions(wrappers[0]) == expressions(wrappers[1])
+
+
+def test_the_order_of_a_schemas_fields_makes_no_difference(tmp_path):
+    def turned(field):
+        return replace(field, children=tuple(map(turned, reversed(field.children))))
+
+    schema = load_schema("genealogy")
+    (tmp_path / "turned.xsd").write_text(to_xsd(replace(schema, record=turned(schema.record))), "utf-8")
+    wrappers = [
+        induce.learn(DEMO / "pages", demo_examples(), schema=one) for one in ("genealogy", tmp_path / "turned.xsd")
+    ]
+    assert expressions(wrappers[0]) == expressions(wrappers[1])
+
+
+def test_rewording_the_comments_changes_no_rule(demo_wrapper, monkeypatch):
+    for table in (wording.ANCHORS, wording.MOVES):
+        for key in table:
+            monkeypatch.setitem(table, key, "somewhere")
+    reworded = induce.learn(DEMO / "pages", DEMO / "labels.json", schema="genealogy")
+    assert "Somewhere." in reworded.to_patml()
+    assert expressions(reworded) == expressions(demo_wrapper)
+
+
+def test_every_kind_of_anchor_and_move_has_words():
+    assert (set(wording.ANCHORS), set(wording.MOVES)) == (set(wording.Kind), set(wording.Move))
+
+
+@pytest.mark.parametrize("name", ["Цена", "Größe", "VIN", "τιμή", "价格", "मूल्य", "السعر", "birthDate"])
+def test_a_caption_resembles_the_field_of_its_name_in_any_script(name):
+    assert resemblance(f"{name}:", name) == resemblance(name.upper() if name.istitle() else name, name) == 1
+    assert resemblance("Weight", name) == 0
+
+
+def test_an_expression_that_ran_too_long_is_reported(monkeypatch):
+    first = Matcher.__missing__
+
+    def overrunning(matcher, fragment):
+        matcher.overruns.add("5.html")
+        return first(matcher, fragment)
+
+    monkeypatch.setattr(Matcher, "__missing__", overrunning)
+    site = Site([(f"<h1>{name}</h1><p>Notes</p>", {"who": name}) for name in NAMES])
+    with pytest.warns(UserWarning, match=r"ran too long to be tried on 5\.html"):
+        induce.learn(site.pages, site.examples)

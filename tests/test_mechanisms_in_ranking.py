@@ -1,0 +1,176 @@
+"""The mechanisms that decide a close choice. On a tiny site another rule may win, so these look at the ranking."""
+
+import pytest
+
+from induce.examples.training_set import gather
+from induce.learning.context import Settings
+from induce.learning.learner import learn_rules
+from induce.learning.rankings import Subject
+from induce.learning.steps import Move
+from induce.reporting import Quiet
+from tests.support.mechanisms import SWITCHES, without
+from tests.support.tiny_sites import DATES, DAYS, MANY, NAMES, OTHERS, PEOPLE, PLACES, TOWNS, Site
+from tests.test_mechanisms import PAGES, SITES, among, filler
+
+CHECKS = {}
+
+
+def shows(mechanism):
+    """Registers a function that is true only with the mechanism."""
+    return lambda check: CHECKS.setdefault(mechanism, check)
+
+
+class Study:
+    """What the learner compared on a site."""
+
+    def __init__(self, pages, labelled=3):
+        self.site = Site(pages, labelled)
+        self.compared = {}
+        settings = Settings(observe=lambda scorer, ranked: self.compared.update({scorer.task.name: (scorer, ranked)}))
+        self.rankings = learn_rules(gather(self.site.pages, self.site.examples, None, Quiet()), settings, str).rankings
+
+    def right_rules(self, name):
+        """The rules that read a field rightly on every page."""
+        scorer, ranked = self.compared[name]
+        pages = [*(target.fragment for target in scorer.targets), *scorer.task.unlabelled]
+        truth = [self.site.truth[page.document.name][0].get(name, "") for page in pages]
+        return [one for one in ranked if list(map(scorer.reader.text, one.labelled + one.unlabelled)) == truth]
+
+    def odds(self, name, text):
+        """The log of the odds that the best rule is right where it reads a text."""
+        scorer, (best, *_) = self.compared[name]
+        return scorer.profile(best).logit(next(one for one in best.unlabelled if scorer.reader.text(one) == text))
+
+    def options(self, subject):
+        return next(ranking.options for ranking in self.rankings if ranking.subject is subject)
+
+
+def names_that_later_gain(ending):
+    return Study([(f"<p><b>Bride:</b> {PEOPLE[n]}{ending * (n > 11)}</p>", {"who": PEOPLE[n]}) for n in MANY])
+
+
+@shows("trims")
+def a_rule_drops_a_star_that_no_label_has():
+    return names_that_later_gain(" *").right_rules("who")
+
+
+@shows("clauses")
+def a_rule_stops_where_a_sentence_sometimes_goes_on():
+    return names_that_later_gain(" of this parish").right_rules("who")
+
+
+@shows("leads")
+def a_rule_drops_a_preposition_that_no_label_has():
+    pages = [(f"<p><b>Born:</b> {'at ' * (n > 11)}{PLACES[n].lower()}</p>", {"place": PLACES[n].lower()}) for n in MANY]
+    return Study(pages).right_rules("place")
+
+
+@shows("guards")
+def a_rule_refuses_a_note_where_a_date_should_be():
+    pages = [(f"<p>{DAYS[n]}</p>", {"born": DAYS[n]}) for n in range(6)]
+    return Study([*pages, ("<p>Not known</p>", {}), ("<p>Still living</p>", {})]).right_rules("born")
+
+
+@shows("fallbacks")
+def a_rule_reads_either_of_two_copies():
+    def page(n):
+        heading, line = f'<h1 id="title">{PEOPLE[n]}</h1>', f'<p id="who">{PEOPLE[n]}</p>'
+        return among(n, (heading * (n < 3 or n % 2), "Sexton")) + among(n + 1, ("Verger", line * (n < 3 or not n % 2)))
+
+    return Study([(page(n), {"who": PEOPLE[n]}) for n in MANY]).right_rules("who")
+
+
+@shows("known cuts")
+def a_rule_cuts_at_a_mark_that_only_another_fields_labels_show():
+    def page(n):
+        moves = "".join(f"<li>{DAYS[at]} ~ {PLACES[at]}</li>" for at in (n, n - 2))
+        return f"<ul>{moves}</ul><h2>{DAYS[n - 1]}{f' ~ {PLACES[n - 1]}' * (n > 11)}</h2>"
+
+    pages = [(page(n), {"moves": [{"date": DAYS[n]}, {"date": DAYS[n - 2]}], "date": DAYS[n - 1]}) for n in MANY]
+    return Study(pages).right_rules("date")
+
+
+@shows("limits")
+def a_rule_of_two_alternatives_keeps_out_of_a_relatives_section():
+    def death(n, date):
+        return among(n, ("Died", date)) if n % 2 else f'<p id="died">{date}</p>'
+
+    def page(n):
+        own, father = death(n, DAYS[n]) * (n < 12), f'<div class="kin">{death(n, DAYS[n - 1])}</div>' * (n != 1)
+        return f"{filler(n % 4)}{own}{filler(n % 3)}{father}"
+
+    return Study([(page(n), {"died": DAYS[n]} if n < 12 else {}) for n in MANY], labelled=2).right_rules("died")
+
+
+@shows("captions that take turns")
+def one_step_takes_either_of_two_captions():
+    study = Study([(among(n, (("Husband", "Wife")[n % 2], NAMES[n])), {"who": NAMES[n]}) for n in range(8)])
+    return [[len(chain) for chain in rule.chains] for rule in study.right_rules("who")[:1]] == [[1]]
+
+
+@shows("known forms")
+def a_date_that_is_written_otherwise_is_as_likely_as_any():
+    study = Study([(f"<p><b>Born:</b> {date}</p>", {"born": date}) for date in [*DATES[:4], "abt 1821"]])
+    return study.odds("born", "abt 1821") == study.odds("born", DATES[3])
+
+
+@shows("neighbours")
+def a_place_where_its_date_should_be_is_known_for_the_neighbours_value():
+    lines = [{"date": DATES[n], "place": TOWNS[n]} for n in range(4)] + [{"place": TOWNS[0]}]
+    study = Study([(f"<p>Born: {', '.join(line.values())}</p>", line) for line in lines])
+    scorer, ranked = study.compared["date"]
+    taken = next(one for rule in ranked for one in rule.unlabelled if scorer.reader.text(one) == TOWNS[0])
+    return scorer.profile(ranked[0]).features(taken)["rival"] > 0
+
+
+@shows("kin")
+def a_name_with_a_number_is_likelier_where_a_like_field_has_one():
+    def odds(first_father):
+        fathers, sons = [first_father, *NAMES[1:]], [*PEOPLE[8:13], "Ada Moss (Junior)"]
+        pages = [
+            (f"<h1>{sons[n]}</h1><hr><p>Father: {fathers[n]}</p>", {"who": sons[n], "father": fathers[n]})
+            for n in PAGES
+        ]
+        return Study(pages).odds("who", sons[5])
+
+    return odds("Ada Gale (Senior)") > odds("Ada Gale")
+
+
+@shows("intruders")
+def a_region_that_holds_another_caption_loses_for_it():
+    def page(n):
+        return f'<div id="born"><p><b>{DATES[n]}</b> <i>{TOWNS[n]}</i></p><p>Clerk: <i>{OTHERS[n]}</i></p></div>'
+
+    _, (best, *others) = Study([(page(n), {"birth": {"date": DATES[n], "place": TOWNS[n]}}) for n in PAGES]).compared[
+        None
+    ]
+    return not best.features.intruders and any(one.features.intruders for one in others)
+
+
+@shows("crowding")
+def a_split_loses_for_finding_a_surname_only_inside_the_full_name():
+    def page(n):
+        return "".join(f"<li><b>{name}</b> <i>{name.split()[1]}</i></li>" for name in NAMES[n : n + 3])
+
+    pages = [(page(n), [{"who": name, "surname": name.split()[1]} for name in NAMES[n : n + 3]]) for n in PAGES]
+    return "<b" not in Study(pages).options(Subject.ITEMS)[0].chains[0][-1].opening
+
+
+@shows("slack")
+def a_split_loses_for_items_that_run_far_past_their_values():
+    def page(n):
+        return "".join(f"<h2><b>{name}</b></h2>{filler(30, 'div')}" for name in NAMES[n : n + 3])
+
+    best, *_ = Study([(page(n), [{"who": name} for name in NAMES[n : n + 3]]) for n in PAGES]).options(Subject.ITEMS)
+    return best.chains[0][-1].move is Move.EACH
+
+
+@pytest.mark.parametrize("mechanism", CHECKS)
+def test_a_check_holds_only_with_its_mechanism(mechanism):
+    assert CHECKS[mechanism]()
+    with without(mechanism):
+        assert not CHECKS[mechanism]()
+
+
+def test_every_mechanism_has_a_site_or_a_check():
+    assert sorted([*SITES, *CHECKS]) == sorted(SWITCHES)
