@@ -348,29 +348,15 @@ def a_value_that_the_items_of_a_list_have_too():
     return [(page(n), {"kin": kin[n]} | ({"born": DAYS[n]} if n < 12 else {})) for n in MANY]
 
 
-@needs("regions built alike")
-def a_group_whose_cheapest_region_is_unlike_the_others():
-    def event(caption, event, name=""):
-        place = f" <i>{event['place']}</i>" if "place" in event else ""
-        return f"<p><b>{caption}:</b> <span{name}><u>{event['date']}</u>{place}</span></p>"
-
-    def person(n):
-        place = {"place": TOWNS[n - 1]} if n != 1 else {}
-        return {"birth": {"date": DATES[n], "place": TOWNS[n]}, "death": {"date": DATES[n - 1]} | place}
-
-    return [
-        (event("Born", person(n)["birth"]) + event("Died", person(n)["death"], ' id="death"'), person(n)) for n in PAGES
-    ]
-
-
 @needs("other splits")
-def items_whose_fields_need_the_caption_before_them():
-    def item(at):
-        first, second = f"<i>Bride</i> <b>{NAMES[at]}</b>", f"<i>Groom</i> <b>{OTHERS[at]}</b>"
-        return f"<hr>{first} {second}" if at % 2 else f"<hr>{second} {first}"
+def items_whose_field_is_told_by_what_stands_before_them():
+    def people(n):
+        return [{("bride", "groom")[at % 3 % 2]: NAMES[at]} for at in range(n, n + 3)]
 
-    couples = [[{"bride": NAMES[at], "groom": OTHERS[at]} for at in range(n, n + 3)] for n in PAGES]
-    return [("".join(map(item, range(n, n + 3))), couples[n]) for n in PAGES]
+    def item(role, name):
+        return f'<li class="entry"><b>{role}:</b><u>one</u><span class="person">{name}</span></li>'
+
+    return [("".join(item(*pair) for one in people(n) for pair in one.items()), people(n)) for n in PAGES]
 
 
 def is_read_exactly(pages, labelled, shown):

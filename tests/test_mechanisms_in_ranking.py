@@ -147,13 +147,19 @@ def a_region_that_holds_another_caption_loses_for_it():
     return not best.features.intruders and any(one.features.intruders for one in others)
 
 
-@shows("crowding")
-def a_split_loses_for_finding_a_surname_only_inside_the_full_name():
-    def page(n):
-        return "".join(f"<li><b>{name}</b> <i>{name.split()[1]}</i></li>" for name in NAMES[n : n + 3])
+@shows("regions built alike")
+def groups_both_take_their_rows_though_one_has_a_cheaper_region():
+    def person(n):
+        return {"birth": {"date": DATES[n], "place": TOWNS[n]}, "death": {"date": DATES[n - 1]}}
 
-    pages = [(page(n), [{"who": name, "surname": name.split()[1]} for name in NAMES[n : n + 3]]) for n in PAGES]
-    return "<b" not in Study(pages).options(Subject.ITEMS)[0].chains[0][-1].opening
+    def page(birth, death):
+        born = f"<tr><td>Born</td><td><span>{birth['date']}</span></td><td>{birth['place']}</td></tr>"
+        died = f'<tr><td>The day and place of death</td><td><span id="death">{death["date"]}</span></td></tr>'
+        return f"<table>{born}{died}</table>"
+
+    rankings = Study([(page(**person(n)), person(n)) for n in PAGES]).rankings
+    regions = [one.options[0].chains[0] for one in rankings if one.subject is Subject.REGION]
+    return [step.closing for (step,) in regions] == ["</tr>", "</tr>"]
 
 
 @shows("slack")

@@ -22,7 +22,6 @@ FAULTS = {
     "named": "its anchor is less like the field's name",
     "variety": "its values repeat more from page to page",
     "gaps": "it finds nothing on more pages",
-    "crowding": "it finds a value only inside another",
     "slack": "its items hold more that is no value",
 }
 _SUBJECTS = {Subject.VALUE: "The value of", Subject.REGION: "The region of", Subject.ITEMS: "The items of"}

@@ -66,7 +66,6 @@ SWITCHES: dict[str, tuple[str, Any]] = {
     "neighbours": ("learning.levels.neighbours", _NOTHING),
     "kin": ("learning.context.Context._compare", _NO),
     "known forms": ("learning.score.vocabulary.Vocabulary.is_well_formed", _NO),
-    "crowding": ("learning.score.splits.SplitScorer._crowding", _ZERO),
     "slack": ("learning.score.splits.SplitScorer._slack", _ZERO),
 }
 

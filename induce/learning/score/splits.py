@@ -9,7 +9,6 @@ from induce.learning.fit.excerpts import Excerpt
 from induce.learning.fit.items import Pair
 from induce.learning.fit.splits import Split
 from induce.learning.matching import Readings
-from induce.learning.sampling import spread
 from induce.learning.steps import cost_of
 from induce.pages.document import Fragment
 
@@ -37,7 +36,6 @@ class SplitScorer:
             split.terms = self._fit(split.missed, len(split.extra), self.total) | {
                 "cost": -0.025 * cost_of(split.chain),
                 "slip": -0.04 * bool(split.forgotten),
-                "crowding": -0.4 * self._crowding(split),
             }
         splits = self._held_against_the_whole(sorted(splits, key=lambda split: -split.score))
         best_fit = splits[0].score if splits else 0.0
@@ -81,15 +79,6 @@ class SplitScorer:
             split.terms |= {name: min(term, split.terms[name]) for name, term in whole.items()}
             counted.append(split)
         return sorted(counted, key=lambda split: -split.score)
-
-    def _crowding(self, split: Split) -> float:
-        """The share of items that have one of their values only inside another, and so lack its true place."""
-        some = spread(split.pairs, 12)
-        crowded = 0
-        for fragment, item in some:
-            text, values = self.reader.squeezed(fragment), item.squeezed[:12]
-            crowded += any(text.count(one) == 1 and sum(one in other for other in values) > 1 for one in values)
-        return crowded / len(some)
 
     def _forgive(self, split: Split) -> None:
         """Fragments that look just like items, all in one example with no list, mean that its list was overlooked."""
