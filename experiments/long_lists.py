@@ -22,6 +22,10 @@ LAYOUTS = {
         "<table><tr><th>Name</th><th>Born</th><th>Parish</th></tr>\n{}</table>",
         '<tr><td class="name">{name}</td><td class="born">{born}</td><td class="parish">{parish}</td></tr>\n',
     ),
+    "plain table": (
+        "<table>\n{}</table>",
+        "<tr><td>{name}</td><td>{born}</td><td>{parish}</td><td>{age}</td><td>{trade}</td><td>{sex}</td></tr>\n",
+    ),
     "list": (
         "<ul>\n{}</ul>",
         '<li class="person"><a href="/people/{number}.html">{name}</a> <span>{born}</span> <i>{parish}</i></li>\n',
@@ -33,18 +37,22 @@ LAYOUTS = {
 }
 
 
-def _person(rng: random.Random) -> Record:
+def _person(rng: random.Random, row: str) -> Record:
+    """With the fields that a row shows."""
+
     def word() -> str:
         return "".join(rng.choice("bdfghklmnprstv") + rng.choice("aeiou") for _ in range(rng.randint(2, 4))).title()
 
     born = f"{rng.randint(1, 28)} {rng.choice(('Jan', 'Apr', 'Jul', 'Oct'))} {rng.randint(1700, 1900)}"
-    return {"name": f"{word()} {word()}", "born": born, "parish": word()}
+    person = {"name": f"{word()} {word()}", "born": born, "parish": word(), "age": str(rng.randint(1, 90))}
+    person |= {"trade": word().lower(), "sex": rng.choice("MF")}
+    return {name: value for name, value in person.items() if f"{{{name}}}" in row}
 
 
 def _write_site(folder: Path, layout: str, rows: int) -> dict[str, list[Record]]:
     rng = random.Random(rows)
     around, row = LAYOUTS[layout]
-    truth = {f"{page}.html": [_person(rng) for _ in range(rows)] for page in range(3)}
+    truth = {f"{page}.html": [_person(rng, row) for _ in range(rows)] for page in range(3)}
     (folder / "pages").mkdir()
     for name, people in truth.items():
         body = around.format("".join(row.format(number=number, **one) for number, one in enumerate(people)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import islice
 
-from induce.learning.steps import Chain, Chains, Step
+from induce.learning.steps import UP_TO, Chain, Chains, Step
 from induce.pages import Span
 from induce.pages.document import Document, Fragment
 from induce.pages.text import squeeze
@@ -43,6 +43,19 @@ class _Subjects(dict[Document, bytes]):
         return self[document]
 
 
+def _giving_up_early(expression: str) -> str:
+    """If no closing follows one opening, none follows a later one. Trying each would take quadratic time.
+
+    >>> print(_giving_up_early("<li>(.*?)</ul>"))
+    <li>(.*?)(?:</ul>|\\z(*COMMIT)(*FAIL))
+    """
+    opening, body, closing = expression.partition(UP_TO)
+    # An anchored opening may reach for the last of its kind, and then fall back on an earlier one.
+    if not (opening and closing) or opening.startswith("^") or closing.endswith("|$)"):
+        return expression
+    return rf"{opening}{body}(?:{closing}|\z(*COMMIT)(*FAIL))"
+
+
 class Matcher(dict[Fragment | None, Fragment | None]):
     """Maps a fragment to what an expression's first match hands on."""
 
@@ -56,7 +69,7 @@ class Matcher(dict[Fragment | None, Fragment | None]):
         self._group = 1 if _GROUP.search(expression) else 0
         self._splits: dict[tuple[Fragment, int | None], Fragments] = {}
         needs_true_text = max(expression) > "\xff" or r"\p{" in expression.lower()
-        self._compiled = None if needs_true_text else pcre.Compiled(expression, utf8=False)
+        self._compiled = None if needs_true_text else pcre.Compiled(_giving_up_early(expression), utf8=False)
 
     def __missing__(self, fragment: Fragment) -> Fragment | None:
         document, start, end = fragment

@@ -72,5 +72,5 @@ class Excerpt:
 
     def surplus(self, matcher: Matcher, region: Fragment | None) -> int:
         """How many more items a splitter finds after the excerpt than are labelled there. Negative if fewer."""
-        accounted_for = sum(map(len, self.pairing(matcher, region) or ()))
-        return matcher.count(region) - accounted_for - (len(self.target.items) - len(self.items))
+        pairs, unpaired = self.pairing(matcher, region) or Pairing([], [])
+        return matcher.count(region) - len(pairs) - len(unpaired) - (len(self.target.items) - len(self.items))
