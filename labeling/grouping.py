@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from induce.assembly import Assembly
 from induce.errors import ExampleError
 from induce.patml import Record
@@ -147,6 +145,11 @@ class _Grouper(Assembly[Placed]):
 
 def _components(pairs: list[tuple[str, str]]) -> dict[str, str]:
     """For each name in some pairs, one name that stands for all that are linked to it."""
+    if not pairs:
+        return {}
+    # SciPy takes long to import, and most labels have no links.
+    from scipy.cluster.hierarchy import DisjointSet
+
     linked = DisjointSet(name for pair in pairs for name in pair)
     for pair in pairs:
         linked.merge(*pair)

@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +9,8 @@ from induce.cli.terminal import Terminal, plain, refuse_to_replace, say, shorten
 
 if TYPE_CHECKING:
     from induce.workflows.summary import FieldSummary
+
+_FEW_OBJECTS = 1_500_000
 
 
 def learn(
@@ -26,7 +29,7 @@ def learn(
     Example: induce learn pages/ --examples labels.json --schema genealogy -o site.patml
     """
     from induce.examples.training_set import gather
-    from induce.workflows.drafting import draft_from_examples
+    from induce.workflows.drafting import draft_from_examples, no_collection
     from induce.workflows.edits import wrapper_to_update
     from induce.workflows.explaining import explanation, field_to_explain
     from induce.workflows.from_model import draft_from_model
@@ -45,7 +48,11 @@ def learn(
         if examples:
             training_set = gather(pages, examples, schema, terminal)
             explained = [field_to_explain(training_set.schema, name) for name in explain or ()]
-            draft = draft_from_examples(training_set, terminal)
+            with no_collection():
+                draft = draft_from_examples(training_set, terminal)
+                # The command soon ends, so only vast caches are worth the time that it takes to free them.
+                if gc.get_count()[0] < _FEW_OBJECTS:
+                    gc.freeze()
         elif model:
             draft = draft_from_model(pages, model, schema, terminal)
         result = finish_into(output, draft, terminal, force)

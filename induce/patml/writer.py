@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from xml.sax.saxutils import escape
 
 from induce.patml.nodes import Choice, Data, Node, Pattern
 
 INDENT = "  "
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# xml.sax.saxutils would do this, but it imports an HTTP client, which slows the start of every command.
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 
 
 def start_tag(tag: str, attributes: Mapping[str, str | None]) -> str:
     """A start tag without its closing bracket."""
-    entities = {'"': "&quot;", "\n": "&#10;", "\t": "&#9;"}
-    pairs = (f' {name}="{escape(NOT_XML.sub("", value), entities)}"' for name, value in attributes.items() if value)
+    pairs = (f' {name}="{NOT_XML.sub("", value).translate(_ENTITIES)}"' for name, value in attributes.items() if value)
     return f"<{tag}{''.join(pairs)}"
 
 
