@@ -2,7 +2,7 @@
 # Installs the tools that the experiments compare with, into the active environment.
 set -euo pipefail
 # autoscraper learns nothing with later releases of Beautiful Soup.
-pip install --quiet autoscraper==1.1.14 beautifulsoup4==4.12.3 selectolax matplotlib cython numpy setuptools wheel six
+pip install --quiet autoscraper==1.1.14 beautifulsoup4==4.12.3 selectolax cython numpy setuptools wheel six
 # scrapely ships C files that no longer compile, and needs the old w3lib.
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -7,13 +7,16 @@ import pytest
 from conftest import DEMO, FIXTURES, demo_examples
 
 import induce
+from induce.examples.reading import Example
+from induce.examples.training_set import TrainingSet
 from induce.learning.matching import Matcher
 from induce.learning.score.names import resemblance
 from induce.patml import Pattern
 from induce.patml.nodes import walk
 from induce.patml_export import wording
 from induce.reporting import Quiet
-from induce.schema import load_schema, to_xsd
+from induce.schema import Field, Schema, load_schema, to_xsd
+from induce.workflows.drafting import draft_from_examples
 from tests.support.tiny_sites import NAMES, Site
 
 CASES = sorted((FIXTURES / "cases").iterdir())
@@ -78,3 +81,16 @@ def test_an_expression_that_ran_too_long_is_reported(monkeypatch):
     site = Site([(f"<h1>{name}</h1><p>Notes</p>", {"who": name}) for name in NAMES])
     with pytest.warns(UserWarning, match=r"ran too long to be tried on 5\.html"):
         induce.learn(site.pages, site.examples)
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_record_that_a_correction_emptied_is_no_item(count):
+    people = [NAMES[n : n + count] for n in range(4)]
+    pages = [
+        ("<h1>Guests</h1>" + "".join(f"<li>{one}</li>" for one in own), [{"who": one} for one in own]) for own in people
+    ]
+    site = Site([*pages, ("<h1>Guests</h1>", [])])
+    given = {"0.html": site.truth["0.html"], "1.html": site.truth["1.html"], "4.html": [{}]}
+    labelled = [(page, Example(page.name, given[page.name])) for page in site.pages if page.name in given]
+    schema = Schema(None, Field("record", (Field("who"),)))
+    assert site.read(draft_from_examples(TrainingSet(labelled, site.pages[2:4], schema), Quiet()).wrapper) == site.truth

@@ -74,7 +74,12 @@ def learn_rules(training_set: TrainingSet, settings: Settings, advance: Callable
 
 def _records(site: Level, record: Field) -> Learned:
     """Rules for a list of records on each page, or else for one."""
-    if _has_many_records(site, record.name) and (learned := site.records(record)).rules:
+    # An empty record says that its page lacks the fields. It has no place, and so is no item of a list.
+    filled = [
+        page._replace(fields={record.name: list(filter(None, page.fields[record.name]))}) for page in site.labelled
+    ]
+    lists = replace(site, labelled=filled)
+    if _has_many_records(lists, record.name) and (learned := lists.records(record)).rules:
         return learned
     labelled = [page._replace(fields=own[0]) for page in site.labelled if (own := page.fields[record.name])]
     learned = replace(site, labelled=labelled, paths=((),)).fields(record.children)
