@@ -10,7 +10,9 @@ import induce
 from induce.examples.reading import Example
 from induce.examples.training_set import TrainingSet
 from induce.learning.matching import Matcher
+from induce.learning.ordering import in_page_order
 from induce.learning.score.names import resemblance
+from induce.pages.document import Document
 from induce.patml import Pattern
 from induce.patml.nodes import walk
 from induce.patml_export import wording
@@ -94,3 +96,10 @@ def test_a_record_that_a_correction_emptied_is_no_item(count):
     labelled = [(page, Example(page.name, given[page.name])) for page in site.pages if page.name in given]
     schema = Schema(None, Field("record", (Field("who"),)))
     assert site.read(draft_from_examples(TrainingSet(labelled, site.pages[2:4], schema), Quiet()).wrapper) == site.truth
+
+
+def test_fields_are_learned_as_they_stand_with_attributes_last():
+    page = Document(induce.Page("page.html", '<a href="/ada.html">Ada Gale</a> <i>York</i>'))
+    labels = {"town": "York", "link": "/ada.html", "name": "Ada Gale"}
+    ordered = in_page_order(Field("record", tuple(map(Field, labels))), [(page, labels)])
+    assert [field.name for field in ordered.children] == ["name", "town", "link"]

@@ -49,7 +49,8 @@ def _reading_order(document: Document, fields: Record) -> list[str]:
         name: lead if squeeze(value) == squeeze(lead.text) else nearest_occurrence(page, value, lead)
         for name, value in firsts.items()
     }
-    return sorted(firsts, key=lambda name: (places[name] or lead).start)
+    # An item is told by how its first value stands among the texts, of which an attribute's value says nothing.
+    return sorted(firsts, key=lambda name: ((place := places[name] or lead).is_in_tag, place.start))
 
 
 def _first_value(page: Fragment, node: Any) -> str:
