@@ -174,12 +174,12 @@ def an_index_with_a_heading_too():
 
 
 def names_that_later_gain(ending):
-    return [(f"<p><b>Bride:</b> {PEOPLE[n]}{ending(n) * (n > 11)}</p>", {"who": PEOPLE[n]}) for n in MANY]
+    return [(f"<p><b>Bride:</b> {PEOPLE[n]}{ending.format(n) * (n > 11)}</p>", {"who": PEOPLE[n]}) for n in MANY]
 
 
 @needs("asides", labelled=8)
 def a_footnote_after_some_names():
-    return names_that_later_gain(lambda n: f" [{n}]")
+    return names_that_later_gain(" [{}]")
 
 
 @needs("alternatives", labelled=5)

@@ -10,7 +10,7 @@ from induce.learning.steps import Move
 from induce.reporting import Quiet
 from tests.support.mechanisms import SWITCHES, without
 from tests.support.tiny_sites import DATES, DAYS, MANY, NAMES, OTHERS, PEOPLE, PLACES, TOWNS, Site
-from tests.test_mechanisms import PAGES, SITES, among, filler
+from tests.test_mechanisms import PAGES, SITES, among, filler, names_that_later_gain
 
 CHECKS = {}
 
@@ -20,7 +20,7 @@ def shows(mechanism):
     return lambda check: CHECKS.setdefault(mechanism, check)
 
 
-class Study:
+class Trial:
     """What the learner compared on a site."""
 
     def __init__(self, pages, labelled=3):
@@ -45,30 +45,26 @@ class Study:
         return next(ranking.options for ranking in self.rankings if ranking.subject is subject)
 
 
-def names_that_later_gain(ending):
-    return Study([(f"<p><b>Bride:</b> {PEOPLE[n]}{ending * (n > 11)}</p>", {"who": PEOPLE[n]}) for n in MANY])
-
-
 @shows("trims")
 def a_rule_drops_a_star_that_no_label_has():
-    return names_that_later_gain(" *").right_rules("who")
+    return Trial(names_that_later_gain(" *")).right_rules("who")
 
 
 @shows("clauses")
 def a_rule_stops_where_a_sentence_sometimes_goes_on():
-    return names_that_later_gain(" of this parish").right_rules("who")
+    return Trial(names_that_later_gain(" of this parish")).right_rules("who")
 
 
 @shows("leads")
 def a_rule_drops_a_preposition_that_no_label_has():
     pages = [(f"<p><b>Born:</b> {'at ' * (n > 11)}{PLACES[n].lower()}</p>", {"place": PLACES[n].lower()}) for n in MANY]
-    return Study(pages).right_rules("place")
+    return Trial(pages).right_rules("place")
 
 
 @shows("guards")
 def a_rule_refuses_a_note_where_a_date_should_be():
     pages = [(f"<p>{DAYS[n]}</p>", {"born": DAYS[n]}) for n in range(6)]
-    return Study([*pages, ("<p>Not known</p>", {}), ("<p>Still living</p>", {})]).right_rules("born")
+    return Trial([*pages, ("<p>Not known</p>", {}), ("<p>Still living</p>", {})]).right_rules("born")
 
 
 @shows("fallbacks")
@@ -77,7 +73,7 @@ def a_rule_reads_either_of_two_copies():
         heading, line = f'<h1 id="title">{PEOPLE[n]}</h1>', f'<p id="who">{PEOPLE[n]}</p>'
         return among(n, (heading * (n < 3 or n % 2), "Sexton")) + among(n + 1, ("Verger", line * (n < 3 or not n % 2)))
 
-    return Study([(page(n), {"who": PEOPLE[n]}) for n in MANY]).right_rules("who")
+    return Trial([(page(n), {"who": PEOPLE[n]}) for n in MANY]).right_rules("who")
 
 
 @shows("known cuts")
@@ -87,7 +83,7 @@ def a_rule_cuts_at_a_mark_that_only_another_fields_labels_show():
         return f"<ul>{moves}</ul><h2>{DAYS[n - 1]}{f' ~ {PLACES[n - 1]}' * (n > 11)}</h2>"
 
     pages = [(page(n), {"moves": [{"date": DAYS[n]}, {"date": DAYS[n - 2]}], "date": DAYS[n - 1]}) for n in MANY]
-    return Study(pages).right_rules("date")
+    return Trial(pages).right_rules("date")
 
 
 @shows("limits")
@@ -99,39 +95,39 @@ def a_rule_of_two_alternatives_keeps_out_of_a_relatives_section():
         own, father = death(n, DAYS[n]) * (n < 12), f'<div class="kin">{death(n, DAYS[n - 1])}</div>' * (n != 1)
         return f"{filler(n % 4)}{own}{filler(n % 3)}{father}"
 
-    return Study([(page(n), {"died": DAYS[n]} if n < 12 else {}) for n in MANY], labelled=2).right_rules("died")
+    return Trial([(page(n), {"died": DAYS[n]} if n < 12 else {}) for n in MANY], labelled=2).right_rules("died")
 
 
 @shows("captions that take turns")
 def one_step_takes_either_of_two_captions():
-    study = Study([(among(n, (("Husband", "Wife")[n % 2], NAMES[n])), {"who": NAMES[n]}) for n in range(8)])
-    return [[len(chain) for chain in rule.chains] for rule in study.right_rules("who")[:1]] == [[1]]
+    trial = Trial([(among(n, (("Husband", "Wife")[n % 2], NAMES[n])), {"who": NAMES[n]}) for n in range(8)])
+    return [[len(chain) for chain in rule.chains] for rule in trial.right_rules("who")[:1]] == [[1]]
 
 
 @shows("known forms")
 def a_date_that_is_written_otherwise_is_as_likely_as_any():
-    study = Study([(f"<p><b>Born:</b> {date}</p>", {"born": date}) for date in [*DATES[:4], "abt 1821"]])
-    return study.odds("born", "abt 1821") == study.odds("born", DATES[3])
+    trial = Trial([(f"<p><b>Born:</b> {date}</p>", {"born": date}) for date in [*DATES[:4], "abt 1821"]])
+    return trial.odds("born", "abt 1821") == trial.odds("born", DATES[3])
 
 
 @shows("neighbours")
 def a_place_where_its_date_should_be_is_known_for_the_neighbours_value():
     lines = [{"date": DATES[n], "place": TOWNS[n]} for n in range(4)] + [{"place": TOWNS[0]}]
-    study = Study([(f"<p>Born: {', '.join(line.values())}</p>", line) for line in lines])
-    scorer, ranked = study.compared["date"]
+    trial = Trial([(f"<p>Born: {', '.join(line.values())}</p>", line) for line in lines])
+    scorer, ranked = trial.compared["date"]
     taken = next(one for rule in ranked for one in rule.unlabelled if scorer.reader.text(one) == TOWNS[0])
     return scorer.profile(ranked[0]).features(taken)["rival"] > 0
 
 
 @shows("kin")
-def a_name_with_a_number_is_likelier_where_a_like_field_has_one():
+def a_name_with_brackets_is_likelier_where_a_like_field_has_them():
     def odds(first_father):
         fathers, sons = [first_father, *NAMES[1:]], [*PEOPLE[8:13], "Ada Moss (Junior)"]
         pages = [
             (f"<h1>{sons[n]}</h1><hr><p>Father: {fathers[n]}</p>", {"who": sons[n], "father": fathers[n]})
             for n in PAGES
         ]
-        return Study(pages).odds("who", sons[5])
+        return Trial(pages).odds("who", sons[5])
 
     return odds("Ada Gale (Senior)") > odds("Ada Gale")
 
@@ -141,9 +137,8 @@ def a_region_that_holds_another_caption_loses_for_it():
     def page(n):
         return f'<div id="born"><p><b>{DATES[n]}</b> <i>{TOWNS[n]}</i></p><p>Clerk: <i>{OTHERS[n]}</i></p></div>'
 
-    _, (best, *others) = Study([(page(n), {"birth": {"date": DATES[n], "place": TOWNS[n]}}) for n in PAGES]).compared[
-        None
-    ]
+    pages = [(page(n), {"birth": {"date": DATES[n], "place": TOWNS[n]}}) for n in PAGES]
+    _, (best, *others) = Trial(pages).compared[None]
     return not best.features.intruders and any(one.features.intruders for one in others)
 
 
@@ -157,7 +152,7 @@ def groups_both_take_their_rows_though_one_has_a_cheaper_region():
         died = f'<tr><td>The day and place of death</td><td><span id="death">{death["date"]}</span></td></tr>'
         return f"<table>{born}{died}</table>"
 
-    rankings = Study([(page(**person(n)), person(n)) for n in PAGES]).rankings
+    rankings = Trial([(page(**person(n)), person(n)) for n in PAGES]).rankings
     regions = [one.options[0].chains[0] for one in rankings if one.subject is Subject.REGION]
     return [step.closing for (step,) in regions] == ["</tr>", "</tr>"]
 
@@ -167,7 +162,7 @@ def a_split_loses_for_items_that_run_far_past_their_values():
     def page(n):
         return "".join(f"<h2><b>{name}</b></h2>{filler(30, 'div')}" for name in NAMES[n : n + 3])
 
-    best, *_ = Study([(page(n), [{"who": name} for name in NAMES[n : n + 3]]) for n in PAGES]).options(Subject.ITEMS)
+    best, *_ = Trial([(page(n), [{"who": name} for name in NAMES[n : n + 3]]) for n in PAGES]).options(Subject.ITEMS)
     return best.chains[0][-1].move is Move.EACH
 
 
