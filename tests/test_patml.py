@@ -105,7 +105,7 @@ def test_entities_are_never_expanded(tmp_path):
 
 def test_a_later_version_asks_for_an_upgrade():
     with pytest.raises(WrapperError, match="Upgrade"):
-        induce.Wrapper.parse('<patml version="2"/>')
+        induce.Wrapper.parse('<patml version="3"/>')
 
 
 def test_comments_survive_reading_and_writing():

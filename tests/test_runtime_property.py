@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from induce.errors import WrapperError
 from induce.pages.text import visible_text
-from induce.patml import Choice, Data, Pattern, Regex, Wrapper
+from induce.patml import Choice, Data, Expression, Pattern, Wrapper
 from induce.records import leaves
 
 
@@ -57,7 +57,7 @@ expressions = st.one_of(
 
 
 def narrowing(children):
-    alternatives = st.lists(expressions.map(Regex), min_size=1, max_size=2).map(tuple)
+    alternatives = st.lists(expressions.map(Expression), min_size=1, max_size=2).map(tuple)
     return st.builds(Pattern, alternatives, children, st.booleans())
 
 

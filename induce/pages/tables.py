@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from induce.pages.dom import Attribute, Dom, Element, attributes
 from induce.pages.text import scan, visible_text
@@ -17,6 +17,42 @@ _TOP_ROWS = 3
 # Striped rows take turns, so a style is the header's own only if the next few rows all lack it.
 _ROWS_COMPARED = 3
 _STYLING = ("class", "bgcolor", "style")
+
+
+Cell = TypeVar("Cell")
+
+
+def spans_of(tag: str) -> tuple[int, int]:
+    """How many columns and rows a cell's tag spans. No rows means all to the end of its section."""
+    if "span" not in tag.lower():
+        return 1, 1
+    stated = {one.name: re.match(r"\s*([0-9]{1,5})", one.value) for one in attributes(tag, 0, len(tag))}
+    across, down = stated.get("colspan"), stated.get("rowspan")
+    return int(across[1]) if across else 1, int(down[1]) if down else 1
+
+
+def filled(rows: list[list[tuple[Cell, int, int]]], sections: set[int]) -> list[list[Cell | None]]:
+    """Each row's slots, given its cells with their spans, and the rows that open a section."""
+    # `colspan="99"` is a common way to say "the whole width".
+    widest = min(MAX_COLUMNS, max(map(len, rows)))
+    grid: list[list[Cell | None]] = []
+    reaching: dict[int, tuple[Cell, int]] = {}
+    for index, row in enumerate(rows):
+        if index in sections:
+            reaching = {}
+        reaching = {column: (cell, last) for column, (cell, last) in reaching.items() if last >= index}
+        slots = {column: cell for column, (cell, _) in reaching.items()}
+        column = 0
+        for cell, across, down in row:
+            while column in slots:
+                column += 1
+            for _ in range(max(1, min(across, widest, MAX_COLUMNS - column))):
+                slots[column] = cell
+                if down != 1 and column < MAX_COLUMNS:
+                    reaching[column] = cell, index + down - 1 if down else len(rows)
+                column += 1
+        grid.append([slots.get(column) for column in range(max(slots, default=-1) + 1)])
+    return grid
 
 
 class Row(NamedTuple):
@@ -34,33 +70,11 @@ class Table:
     @cached_property
     def grid(self) -> list[list[Element | None]]:
         """Each row's slots. One is None where a short row ends before a cell that reaches down into it."""
-        # `colspan="99"` is a common way to say "the whole width".
-        widest = min(MAX_COLUMNS, max(len(row.cells) for row in self.rows))
-        grid: list[list[Element | None]] = []
-        reaching: dict[int, tuple[Element, int]] = {}
-        for index, row in enumerate(self.rows):
-            if index and row.element.parent is not self.rows[index - 1].element.parent:
-                reaching = {}
-            reaching = {column: (cell, last) for column, (cell, last) in reaching.items() if last >= index}
-            slots = {column: cell for column, (cell, _) in reaching.items()}
-            column = 0
-            for cell in row.cells:
-                while column in slots:
-                    column += 1
-                across, down = self._spans(cell)
-                for _ in range(max(1, min(across, widest, MAX_COLUMNS - column))):
-                    slots[column] = cell
-                    if down != 1 and column < MAX_COLUMNS:
-                        reaching[column] = cell, index + down - 1 if down else len(self.rows)
-                    column += 1
-            grid.append([slots.get(column) for column in range(max(slots) + 1)])
-        return grid
-
-    def _spans(self, cell: Element) -> tuple[int, int]:
-        """How many columns and rows a cell spans. No rows means all to the end of its section."""
-        stated = {one.name: re.match(r"\s*([0-9]{1,5})", one.value) for one in self._attributes(cell)}
-        across, down = stated.get("colspan"), stated.get("rowspan")
-        return int(across[1]) if across else 1, int(down[1]) if down else 1
+        rows = [
+            [(cell, *spans_of(self.source[cell.start : cell.inner_start])) for cell in row.cells] for row in self.rows
+        ]
+        parents = [row.element.parent for row in self.rows]
+        return filled(rows, {index for index in range(1, len(rows)) if parents[index] is not parents[index - 1]})
 
     def _attributes(self, element: Element) -> list[Attribute]:
         return attributes(self.source, element.start, element.inner_start)

@@ -2,16 +2,18 @@
 
 from induce.errors import WrapperError
 from induce.patml.dialect import compile_expression
-from induce.patml.nodes import Choice, Data, Node, Pattern, fields_in, is_group, walk
+from induce.patml.nodes import Choice, Data, Expression, Node, Pattern, Unit, fields_in, is_group, walk
+from induce.patml.units.elements import parse_selector
+from induce.patml.units.paths import parse_path
 from induce.schema import Field
 
 
 def check(nodes: tuple[Node, ...], name: str) -> Field:
     """Return the record that the nodes describe. Raises WrapperError, naming the line, if they are not sound."""
     for node in walk(nodes):
-        for expression in node.alternatives if isinstance(node, Pattern) else ():
+        for expression in (*node.alternatives, *node.exceptions) if isinstance(node, Pattern) else ():
             try:
-                compile_expression(expression.text)
+                check_expression(expression)
             except ValueError as error:
                 raise WrapperError(
                     f"{name}, line {expression.line}: the expression {expression.text[:80]!r} is not valid: {error}."
@@ -25,6 +27,16 @@ def check(nodes: tuple[Node, ...], name: str) -> Field:
         if record.name != records[0].name:
             raise _error(name, record, f"is a second kind of record beside '{records[0].name}'. Give both one name.")
     return _field([(record, False) for record in records], name)
+
+
+def check_expression(expression: Expression) -> None:
+    """Raises ValueError, saying why, if an expression is not valid for its unit."""
+    if expression.unit is Unit.ELEMENT:
+        parse_selector(expression.text)
+    elif expression.unit is Unit.JSON:
+        parse_path(expression.text)
+    else:
+        compile_expression(expression.text)
 
 
 def _error(name: str, data: Data, message: str) -> WrapperError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,16 +14,33 @@ class Commented:
     line: int = field(default=0, compare=False)
 
 
+class Unit(StrEnum):
+    """What an expression finds. Each is the name of its XML element."""
+
+    REGEX = "regex"
+    ELEMENT = "element"
+    ROW = "row"
+    COLUMN = "column"
+    CELL = "cell"
+    JSON = "json"
+
+
 @dataclass(frozen=True)
-class Regex(Commented):
+class Expression(Commented):
     text: str
+    unit: Unit = Unit.REGEX
 
 
 @dataclass(frozen=True)
 class Pattern(Commented):
-    alternatives: tuple[Regex, ...]
+    alternatives: tuple[Expression, ...]
     children: tuple["Node", ...] = ()
     first: bool = False
+    """Whether it hands on one part at most."""
+    carry: bool = False
+    """Whether that part is the page's last match before the text that it receives."""
+    exceptions: tuple[Expression, ...] = ()
+    """A part in which one of these regular expressions matches is dropped."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +70,13 @@ def fields_in(nodes: tuple[Node, ...], many: bool = False) -> Iterator[tuple[Dat
             yield node, many if node.repeats is None else node.repeats
         else:
             yield from fields_in(node.children, many or (isinstance(node, Pattern) and not node.first))
+
+
+def version_of(nodes: tuple[Node, ...]) -> int:
+    """The lowest version of PatML that can say a tree, so that an older release reads all that it can."""
+    patterns = [node for node in walk(nodes) if isinstance(node, Pattern)]
+    has_units = any(one.unit is not Unit.REGEX for pattern in patterns for one in pattern.alternatives)
+    return 2 if has_units or any(pattern.carry or pattern.exceptions for pattern in patterns) else 1
 
 
 def is_group(data: Data) -> bool:

@@ -7,9 +7,9 @@ from typing import Any
 from lxml import etree
 
 from induce.errors import WrapperError
-from induce.patml.nodes import Choice, Data, Node, Pattern, Regex
+from induce.patml.nodes import Choice, Data, Expression, Node, Pattern, Unit
 
-VERSION = "1"
+VERSIONS = ("1", "2")
 MAX_NESTING = 60
 
 
@@ -21,10 +21,10 @@ def _format() -> etree.XMLSchema:
 def validate(root: etree._Element, name: str) -> None:
     if root.tag != "patml":
         raise WrapperError(f"{name}, line {root.sourceline}: is not a wrapper. Its root must be <patml>.")
-    if root.get("version", VERSION) != VERSION:
+    if root.get("version", "1") not in VERSIONS:
         raise WrapperError(
             f"{name}, line {root.sourceline}: is PatML version {root.get('version')}, and this induce reads"
-            f" version {VERSION}. Upgrade induce."
+            f" up to version {VERSIONS[-1]}. Upgrade induce."
         )
     try:
         _format().assertValid(root)
@@ -40,9 +40,9 @@ def comment_texts(elements: Any) -> tuple[str, ...]:
     return tuple((element.text or "").strip() for element in elements if element.tag is etree.Comment)
 
 
-def read_children(parent: etree._Element) -> tuple[tuple[Regex, ...], tuple[Node, ...], tuple[str, ...]]:
+def read_children(parent: etree._Element) -> tuple[tuple[Expression, ...], tuple[Node, ...], tuple[str, ...]]:
     """An element's expressions, its nodes, and the comments after the last of them."""
-    expressions: list[Regex] = []
+    expressions: list[Expression] = []
     nodes: list[Node] = []
     comments: tuple[str, ...] = ()
     for element in parent:
@@ -52,10 +52,13 @@ def read_children(parent: etree._Element) -> tuple[tuple[Regex, ...], tuple[Node
         if element.tag == "profile":
             comments += comment_texts(element)
             continue
-        if element.tag == "regex":
+        if element.tag in (*Unit, "except"):
             text = (element.text or "") + "".join(child.tail or "" for child in element)
             line = element.sourceline or 0
-            expressions.append(Regex(_unindented(text), comments=comments + comment_texts(element), line=line))
+            unit = Unit.REGEX if element.tag == "except" else Unit(element.tag)
+            expressions.append(
+                Expression(_unindented(text), unit, comments=comments + comment_texts(element), line=line)
+            )
         else:
             nodes.append(_read_node(element, comments))
         comments = ()
@@ -73,7 +76,8 @@ def _read_node(element: etree._Element, comments: tuple[str, ...]) -> Node:
     expressions, children, closing = read_children(element)
     common: dict[str, Any] = {"comments": comments, "closing_comments": closing, "line": element.sourceline or 0}
     if element.tag == "pattern":
-        return Pattern(expressions, children, first=element.get("take") == "first", **common)
+        take, kept = element.get("take", "all"), len(expressions) - len(element.findall("except"))
+        return Pattern(expressions[:kept], children, take != "all", take == "carry", expressions[kept:], **common)
     if element.tag == "choice":
         return Choice(children, **common)
     flags: dict[str, Any] = {

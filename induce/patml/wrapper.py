@@ -15,7 +15,7 @@ from induce.pages import Page
 from induce.patml import reader, writer
 from induce.patml.checks import check
 from induce.patml.editing.preserving import preserving
-from induce.patml.nodes import Node
+from induce.patml.nodes import Node, version_of
 from induce.patml.profile import Profile, profile_lines, read_profile
 from induce.patml.runtime.program import Extraction, Program
 from induce.schema import Schema
@@ -68,7 +68,7 @@ class Wrapper:
         return Schema(self.schema_name, check(self.nodes, self.name))
 
     def to_patml(self) -> str:
-        attributes = {"version": reader.VERSION, "schema": self.schema_name, "checksum": self.checksum}
+        attributes = {"version": str(version_of(self.nodes)), "schema": self.schema_name, "checksum": self.checksum}
         lines = [
             '<?xml version="1.0" encoding="UTF-8"?>',
             *writer.comment_lines(self.comments, 0),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from induce.patml.nodes import Choice, Data, Node, Pattern
+from induce.patml.nodes import Choice, Data, Expression, Node, Pattern, Unit
 
 INDENT = "  "
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -28,11 +28,9 @@ def node_lines(node: Node, depth: int) -> Iterator[str]:
     yield from comment_lines(node.comments, depth)
     tag, attributes = _tag(node)
     inner: list[str] = []
-    for expression in node.alternatives if isinstance(node, Pattern) else ():
-        inner += comment_lines(expression.comments, depth + 1)
-        text = expression.text.replace("]]>", "]]]]><![CDATA[>").replace("\r", r"\r")
-        text = NOT_XML.sub(lambda character: rf"\x{ord(character[0]):02x}", text)
-        inner.append(f"{INDENT * (depth + 1)}<regex><![CDATA[{text}]]></regex>")
+    if isinstance(node, Pattern):
+        inner += (line for one in node.alternatives for line in _expression_lines(one.unit, one, depth + 1))
+        inner += (line for one in node.exceptions for line in _expression_lines("except", one, depth + 1))
     for child in node.children:
         inner += node_lines(child, depth + 1)
     inner += comment_lines(node.closing_comments, depth + 1)
@@ -42,10 +40,18 @@ def node_lines(node: Node, depth: int) -> Iterator[str]:
         yield f"{INDENT * depth}</{tag}>"
 
 
+def _expression_lines(tag: str, expression: Expression, depth: int) -> Iterator[str]:
+    yield from comment_lines(expression.comments, depth)
+    text = expression.text.replace("]]>", "]]]]><![CDATA[>").replace("\r", r"\r")
+    text = NOT_XML.sub(lambda character: rf"\x{ord(character[0]):02x}", text)
+    is_plain = tag != Unit.REGEX and not re.search("[<&]", text)
+    yield f"{INDENT * depth}<{tag}>{text if is_plain else f'<![CDATA[{text}]]>'}</{tag}>"
+
+
 def _tag(node: Node) -> tuple[str, dict[str, str | None]]:
     match node:
         case Pattern():
-            return "pattern", {"take": "first" if node.first else "all"}
+            return "pattern", {"take": "carry" if node.carry else "first" if node.first else "all"}
         case Choice():
             return "choice", {}
         case Data():

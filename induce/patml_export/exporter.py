@@ -6,7 +6,7 @@ from induce.learning.context import Context
 from induce.learning.rules import Either, Emit, Narrow, Rule
 from induce.learning.steps import Move, Step
 from induce.pages.document import Fragment
-from induce.patml import Choice, Data, Node, Pattern, Regex
+from induce.patml import Choice, Data, Expression, Node, Pattern
 from induce.patml.nodes import fields_in
 from induce.patml_export.tidying import tidy
 from induce.patml_export.wording import step_words
@@ -62,7 +62,7 @@ class _Exporter:
             ]
         children = self.nodes(rule.children, found, parent, many or rule.every)
         comment = self.comment(rule, "; or else ".join(step_words(step) for step in steps), found)
-        expressions = tuple(Regex(step.expression) for step in steps)
+        expressions = tuple(Expression(step.expression) for step in steps)
         return Pattern(expressions, children, first=not rule.every, comments=(comment,))
 
     def data(self, rule: Emit, fragments: list[Fragment], parent: Field, many: bool) -> Data:

@@ -7,11 +7,11 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from induce.errors import SchemaError
-from induce.patml import Choice, Data, Node, Pattern, Regex
+from induce.patml import Choice, Data, Expression, Node, Pattern
 from induce.schema import Field, Frame
 
 
-class Expression(BaseModel):
+class Text(BaseModel):
     text: str
     comments: tuple[str, ...] = ()
 
@@ -22,7 +22,7 @@ class Branch(BaseModel):
     children: list["Branch"] = []
     comments: tuple[str, ...] = ()
     closing_comments: tuple[str, ...] = ()
-    expressions: list[Expression] = []
+    expressions: list[Text] = []
     first: bool = True
     name: str = ""
     repeats: bool | None = None
@@ -47,7 +47,7 @@ def to_branches(nodes: tuple[Node, ...], ids: Iterator[int] | None = None) -> li
     for node in nodes:
         own = {name: value for name, value in vars(node).items() if name not in ("children", "alternatives", "line")}
         if isinstance(node, Pattern):
-            own["expressions"] = [Expression(text=one.text, comments=one.comments) for one in node.alternatives]
+            own["expressions"] = [Text(text=one.text, comments=one.comments) for one in node.alternatives]
         kind = type(node).__name__.lower()
         branches.append(
             Branch.model_validate(own | {"id": next(ids), "kind": kind, "children": to_branches(node.children, ids)})
@@ -63,8 +63,8 @@ def _node(one: Branch) -> Node:
     children = to_nodes(one.children)
     common: dict[str, Any] = {"comments": one.comments, "closing_comments": one.closing_comments, "line": one.id}
     if one.kind == "pattern":
-        expressions = tuple(Regex(own.text, comments=own.comments, line=one.id) for own in one.expressions)
-        return Pattern(expressions or (Regex("", line=one.id),), children, one.first, **common)
+        expressions = tuple(Expression(own.text, comments=own.comments, line=one.id) for own in one.expressions)
+        return Pattern(expressions or (Expression("", line=one.id),), children, one.first, **common)
     if one.kind == "choice":
         return Choice(children, **common)
     return Data(

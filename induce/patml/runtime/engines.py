@@ -13,7 +13,7 @@ from typing import Any
 
 from induce.pages import Page, Span
 from induce.patml.dialect import compile_expression, portable, top_level_tokens
-from induce.patml.nodes import Regex
+from induce.patml.nodes import Expression
 from induce.patml.runtime import complexity, pcre
 
 TIMEOUT_SECONDS = 1.0
@@ -135,7 +135,7 @@ class Run:
         except UnicodeError:
             return None
 
-    def search(self, alternatives: tuple[Regex, ...], part: str, first: bool, spans: bool = False) -> list[Any]:
+    def search(self, alternatives: tuple[Expression, ...], part: str, first: bool, spans: bool = False) -> list[Any]:
         """The texts or spans of the first expression that matches. One that runs too long is named and dropped."""
         utf8 = self.utf8 if part is self.page.source else None
         for expression in self._not_stopped(alternatives) if self.stopped else alternatives:
@@ -144,12 +144,15 @@ class Run:
                 if found := own.spans(part, first) if spans else own.texts(part, first, utf8):
                     return found
             except (TimeoutError, MemoryError):
-                self.stopped.add(expression.text)
-                self.problems.append(
-                    f"{self.wrapper}, line {expression.line}: the expression {expression.text[:80]!r} ran too long"
-                    " and was stopped. Remove its nested or overlapping repeats."
-                )
+                self.stop(expression)
         return []
 
-    def _not_stopped(self, alternatives: tuple[Regex, ...]) -> Iterator[Regex]:
+    def stop(self, expression: Expression) -> None:
+        self.stopped.add(expression.text)
+        self.problems.append(
+            f"{self.wrapper}, line {expression.line}: the expression {expression.text[:80]!r} ran too long"
+            " and was stopped. Remove its nested or overlapping repeats."
+        )
+
+    def _not_stopped(self, alternatives: tuple[Expression, ...]) -> Iterator[Expression]:
         return (expression for expression in alternatives if expression.text not in self.stopped)

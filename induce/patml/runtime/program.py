@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import Any
 
 from induce.pages import Page
-from induce.patml.nodes import Data, Node
+from induce.patml.nodes import Data, Node, version_of
 from induce.patml.runtime.compiler import compile_tree
 from induce.patml.runtime.engines import Run
+from induce.patml.runtime.finding import Finder
 from induce.patml.runtime.interpreter import Interpreter, Watcher
 from induce.records import Record, map_values, with_spans
 from induce.schema import Field
@@ -45,14 +46,14 @@ class Program:
 
     @cached_property
     def _compiled(self) -> Any:
-        return compile_tree(self.nodes, self.page)
+        return compile_tree(self.nodes, self.page) if version_of(self.nodes) == 1 else None
 
     def run(self, page: Page, spans: bool = False, watch: Watcher | None = None) -> Extraction:
         run = Run(self.name, page)
         is_careful = spans or watch or not self._compiled
         if is_careful:
-            interpreter = Interpreter(page.source, run, watch)
-            found = interpreter.content(Data("", self.nodes), self.page, (0, len(page.source))) or {}
+            interpreter = Interpreter(finder := Finder(run), watch)
+            found = interpreter.content(Data("", self.nodes), self.page, finder.page) or {}
         else:
             found = self._compiled(page.source, run)
         records = found.get(self.record.name, [])
