@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from induce.learning.matching import Reader
+from induce.learning.reader import Reader
 from induce.pages import Page
 from induce.pages.document import Document
 

@@ -21,6 +21,12 @@ def hints_by_name(schema: Schema, values: dict[str, list[str]]) -> dict[str, Hin
     return {name: stated.get(name) or _borrowed(name, own[:_VALUES_TRIED]) for name, own in values.items()}
 
 
+def keywords_by_name(schema: Schema) -> dict[str, tuple[str, ...]]:
+    """The keywords for each name of a field or group: the schema's own, or else those of a built-in namesake."""
+    fields = (field for one in (*map(load_schema, BUILT_IN), schema) for _, field in one.record.walk())
+    return {field.name: field.frame.keywords for field in fields if field.frame.keywords}
+
+
 def _check(hints: Hints, origin: str) -> None:
     for tag in SIGNS:
         if sign := getattr(hints, tag):

@@ -25,9 +25,17 @@ def occurrences(fragment: Fragment, value: str, limit: int = MAX_OCCURRENCES) ->
     found = (
         document.find(value, start, end, limit, whole=True)
         or document.find_attribute(value, start, end)
+        or document.find_in_scripts(value, start, end, limit)
+        or document.find_in_attribute(value, start, end, limit)
         or document.find(value, start, end, limit)
     )
     return [marked, *(other for other in found if not other.overlaps(marked))] if marked else found
+
+
+def unseen_copies(fragment: Fragment, value: str) -> list[Fragment]:
+    """Where a value stands that a reader does not see: as an attribute, or in a script's JSON."""
+    document, start, end = fragment
+    return document.find_attribute(value, start, end) + document.find_in_scripts(value, start, end)
 
 
 def distance(lead: Fragment, other: Fragment) -> int:

@@ -42,9 +42,14 @@ def gather(pages: Pages, examples: Examples, schema: StrPath | Schema | None, re
 
 
 def gather_from(directory: Directory, examples: list[Example], schema: Schema, reporter: Reporter) -> TrainingSet:
-    labelled = [
-        (page, check_labels(page, conform(example, schema))) for page, example in pair_with_pages(examples, directory)
-    ]
+    labelled, faults = [], []
+    for page, example in pair_with_pages(examples, directory):
+        try:
+            labelled.append((page, check_labels(page, conform(example, schema))))
+        except ExampleError as error:
+            faults.append(str(error))
+    if faults:
+        raise ExampleError("\n".join(faults))
     sources = {page.source.replace("\r\n", "\n") for page, _ in labelled}
     sample = read_pages(directory.sample(PAGES_SAMPLED, (page.name for page, _ in labelled)), reporter.problem)
     others: list[Page] = []

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from induce.pages.dom import Element
+from induce.pages.dom import VOID, Element
 
 
 class Kind(Enum):
@@ -24,6 +24,10 @@ class Kind(Enum):
     """The start of a tag's address."""
     DETAIL = auto()
     """An attribute that may well differ on other pages: a style, or a name with its exact number."""
+    HASHED = auto()
+    """A class or id that a build tool made up, and that the next build may change."""
+    PATH = auto()
+    """A path in a script's JSON."""
     CAPTION = auto()
     """A caption that opens an element's text."""
     CAPTION_TEXT = auto()
@@ -59,7 +63,7 @@ class Anchor(NamedTuple):
 
     @property
     def is_incidental(self) -> bool:
-        return self.kind in (Kind.ADDRESS, Kind.DETAIL)
+        return self.kind in (Kind.ADDRESS, Kind.DETAIL, Kind.HASHED)
 
     @property
     def is_in_prose(self) -> bool:
@@ -84,6 +88,8 @@ class PlacedAnchor(NamedTuple):
     """The element that it opens, if that holds the value."""
     alternatives: tuple[Anchor, ...] = ()
     """Other anchors that the expression finds as well."""
+    selector: str = ""
+    """The same start tag, for an <element>."""
 
     @property
     def anchors(self) -> tuple[Anchor, ...]:
@@ -97,6 +103,11 @@ class PlacedAnchor(NamedTuple):
     @property
     def opens_closed_element(self) -> bool:
         return self.element is not None and self.element.closed
+
+    @property
+    def is_element(self) -> bool:
+        """Whether an <element> can hand on what it opens."""
+        return bool(self.selector) and self.element is not None and self.element.tag not in VOID
 
     def dearer(self, extra: float) -> "PlacedAnchor":
         return self._replace(cost=self.cost + extra)

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from statistics import mean
 from typing import Any
 
-from induce.learning.matching import Reader
+from induce.learning.reader import Reader
 from induce.learning.score.items import ItemProfiles
 from induce.learning.score.shapes import words
 from induce.learning.score.traits import Describer
@@ -34,6 +34,8 @@ class Context:
     """The labelled values by the last name of their field, so that all dates are judged alike."""
     hints: dict[str, Hints]
     """By the same names."""
+    keywords: dict[str, tuple[str, ...]]
+    """The captions that fields and groups of each name are known to have."""
     settings: Settings
     is_schema_inferred: bool = False
     advance: Callable[[str], object] = str
@@ -42,7 +44,7 @@ class Context:
     def __post_init__(self) -> None:
         self.reader = Reader()
         self.describer = Describer(self.template, self.reader)
-        self.item_profiles = ItemProfiles(self.describer)
+        self.item_profiles = ItemProfiles(self.describer, self.settings.ranker.item)
         self._are_kin = cache(self._compare)
         self._places = cache(self._first_places)
 

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from induce.examples.hints import hints_by_name
+from induce.examples.hints import hints_by_name, keywords_by_name
 from induce.examples.locating import group_extents, occurrences
+from induce.examples.reading import Example
 from induce.examples.training_set import TrainingSet
 from induce.learning.context import Context, Settings
 from induce.learning.fit.excerpts import ListTarget
 from induce.learning.fit.items import Item
 from induce.learning.fit.lists import fit_splits
+from induce.learning.fit.passages import as_lists, in_paragraphs, interrupted_fields, joined
 from induce.learning.fit.siblings import share_cleaning
 from induce.learning.levels import Level
 from induce.learning.ordering import arranged, in_page_order, in_schema_order
@@ -22,7 +24,7 @@ from induce.learning.targets import LabelledFragment
 from induce.pages.document import Document, Fragment
 from induce.pages.kinds import of_the_kind
 from induce.pages.template import Template
-from induce.records import leaves
+from induce.records import Record, leaves
 from induce.schema import Field
 
 # A record that spans more source than this fills its page.
@@ -41,7 +43,7 @@ class Rules:
     def overruns(self) -> dict[str, list[str]]:
         """The chosen expressions that could not be tried on some pages, since they ran too long there."""
         steps = (rule.step for rule in walk(self.tree) if isinstance(rule, Narrow))
-        matchers = (self.context.reader.matcher(step.expression) for step in steps)
+        matchers = (self.context.reader.of(step) for step in steps)
         return {matcher.expression: sorted(matcher.overruns) for matcher in matchers if matcher.overruns}
 
 
@@ -49,8 +51,9 @@ def learn_rules(training_set: TrainingSet, settings: Settings, advance: Callable
     """`advance` is told of each field as work on it starts."""
     schema = training_set.schema
     examples = [(Document(page), example) for page, example in training_set.labelled]
-    labelled_records = [(document, one) for document, example in examples for one in example.records]
-    record = replace(in_page_order(schema.record, labelled_records), repeats=True)
+    if passages := interrupted_fields(schema.record, _with_pages(examples)):
+        examples = [(page, replace(one, records=in_paragraphs(page, one.records, passages))) for page, one in examples]
+    record = replace(in_page_order(as_lists(schema.record, passages), _with_pages(examples)), repeats=True)
     pages = [
         LabelledFragment(document.whole, {record.name: arranged(example.records, record)}, example.partial)
         for document, example in examples
@@ -62,14 +65,28 @@ def learn_rules(training_set: TrainingSet, settings: Settings, advance: Callable
     for path, value in leaves([page.fields for page in pages]):
         values.setdefault(path[-1], []).append(value)
     template = Template(filled + unlabelled, (value for some in values.values() for value in some))
-    context = Context(template, filled, values, hints_by_name(schema, values), settings, schema.name is None, advance)
+    context = Context(
+        template,
+        filled,
+        values,
+        hints_by_name(schema, values),
+        keywords_by_name(schema),
+        settings,
+        schema.name is None,
+        advance,
+    )
 
     learned = _records(Level.of(context, pages, (document.whole for document in unlabelled), paths=()), record)
-    tree = in_schema_order(share_cleaning(context, learned.rules), Field("", (schema.record,)))
+    tree = joined(share_cleaning(context, learned.rules), {(record.name, *path) for path in passages}, ())
+    tree = in_schema_order(tree, Field("", (schema.record,)))
     strangers = [one for one in others if one not in unlabelled] + [one for one, _ in examples if one not in filled]
     if tree and (step := gate(context, filled[0], _first_places(pages), strangers)):
         tree = (Narrow(step, tree),)
     return Rules(tree, learned.rankings, context)
+
+
+def _with_pages(examples: list[tuple[Document, Example]]) -> list[tuple[Document, Record]]:
+    return [(document, one) for document, example in examples for one in example.records]
 
 
 def _records(site: Level, record: Field) -> Learned:
@@ -94,7 +111,7 @@ def _has_many_records(site: Level, name: str) -> bool:
     open_ended = [target.fragment for target in targets if target.partial]
     if not open_ended and not all(_is_compact(one.fragment, one.items[0]) for one in targets if one.items):
         return False
-    for split in fit_splits(site.context, targets, site.unlabelled)[:1]:
+    for split in fit_splits(site.context, targets, site.unlabelled, ("",))[:1]:
         probability = split.profile(site.context).probability
         found = [split.items(site.context.reader, page, ITEMS_JUDGED) for page in (*site.unlabelled, *open_ended)]
         lists = sum(sum(probability(item) > _LIKELY_ITEM for item in items) > 1 for items in found)

@@ -12,6 +12,7 @@ from typing import Any
 
 from induce.examples.locating import occurrences
 from induce.learning.context import Context
+from induce.learning.fit.carrying import carried_fields, fit_carry
 from induce.learning.fit.excerpts import ListTarget
 from induce.learning.fit.groups import regions_built_alike
 from induce.learning.fit.items import Item, Pair, pair_items
@@ -19,18 +20,19 @@ from induce.learning.fit.joins import find_join
 from induce.learning.fit.lists import fit_splits
 from induce.learning.fit.siblings import share_a_cell
 from induce.learning.fit.splits import Split, split_ranking
-from induce.learning.fit.tables import fit_columns
+from induce.learning.fit.tables import Lines, fit_lines, header_step, value_at
 from induce.learning.fit.values import Fit, fit_value
 from induce.learning.matching import Readings
 from induce.learning.rules import Emit, Learned, Narrow, first_of, narrowed, value_rules
 from induce.learning.sampling import covering, skeleton, spread, varied
 from induce.learning.score.shapes import shape
-from induce.learning.steps import Chains
+from induce.learning.steps import Chains, Step
 from induce.learning.targets import LabelledFragment, group_target, neighbours, value_target
 from induce.learning.tasks import NOTHING_KNOWN, Known, Task
 from induce.pages.document import Fragment
 from induce.pages.text import squeeze
-from induce.records import leaves
+from induce.patml import Unit
+from induce.records import Record, leaves
 from induce.schema import Field, FieldPath, dotted
 
 UNLABELLED_FRAGMENTS = 70
@@ -224,25 +226,37 @@ class Level:
         return learned + Learned(misses=sum(map(len, remaining)))
 
     def items(self, field: Field, lists: list[list[Any]], key: str | None = None) -> Learned:
-        """Try the best few splits of a list, until the fields inside its items can be learned."""
-        reader, total = self.context.reader, _count(lists)
+        """Read a list as a table's lines if its headers allow, and else split it."""
+        total = _count(lists)
         targets = [
             ListTarget(one.fragment, list(map(Item, items)), one.partial)
             for one, items in zip(self.labelled, lists, strict=True)
         ]
-        splits = fit_splits(self.context, targets, self.sample)
+        lines = fit_lines(self.context, field, targets, self.sample) if field.children else None
+        table = self._lines(field, targets, lines, key) if lines else None
+        if table and not table.misses:
+            return table
+        if carried := {member.name for member in carried_fields(field, targets)}:
+            targets = [one._replace(items=[item.carrying(carried) for item in one.items]) for one in targets]
+        learned = self._split(field, targets, key, total)
+        return table if table and table.misses <= learned.misses else learned
+
+    def _split(self, field: Field, targets: list[ListTarget], key: str | None, total: int) -> Learned:
+        """Try the best few splits of a list, until the fields inside its items can be learned."""
+        reader, paths = self.context.reader, tuple(map(dotted, self.below(field.name))) or ("",)
+        splits = fit_splits(self.context, targets, self.sample, paths)
         tried: dict[Split, Learned] = {}
         for split in splits:
             if all(split.pairs != other.pairs for other in tried):
                 tried[split] = self._inside(field, targets, split, key)
-                if tried[split].misses <= total // 50 or len(tried) == SPLITS_TRIED:
+                if not tried[split].misses or len(tried) == SPLITS_TRIED:
                     break
         if not tried:
             return Learned(misses=total)
         best = min(tried, key=lambda split: tried[split].misses)
         fragments = [*(one.fragment for one in self.labelled), *self.sample]
         claimed = tuple(item for fragment in fragments for item in best.items(reader, fragment, _ITEMS_CLAIMED))
-        ranking = split_ranking(best, splits, tuple(map(dotted, self.below(field.name))) or ("",))
+        ranking = split_ranking(self.context, best, splits, paths)
         return replace(
             tried[best], known=Known(claimed, tried[best].known.cuts), rankings=(ranking, *tried[best].rankings)
         )
@@ -263,12 +277,13 @@ class Level:
             missed += _count([item.fields for item in target.items]) - _count([pair.item.fields for pair in found])
         pairs = covering(pairs, _ways_of_writing, ITEMS_LEARNED_FROM)
         paths = self.below(field.name) or ((),)
-        if not key and (table := fit_columns(context, field, pairs, others, paths[0])):
-            return table + Learned(misses=missed)
         labelled = [LabelledFragment(fragment, item.fields) for fragment, item in pairs]
         labelled += [LabelledFragment(fragment, {}) for fragment in extra]
         level = Level.of(context, labelled, others, paths if field.children else self.paths, self.known.inside())
         inner = level.fields(field.children) if field.children else level.value(field.name, repeats=True)
+        for member in field.children if inner.rules else ():
+            if any(member.name in pair.item.carried for pair in pairs):
+                inner += level._carried(member, pairs)
         rules = (Emit(field.name, inner.rules, repeats=True, key=key),) if field.children else inner.rules
         firsts = (place for fragment, item in pairs[:20] for place in occurrences(fragment, item.values[0], 1))
         return replace(
@@ -277,6 +292,65 @@ class Level:
             misses=missed + inner.misses,
             is_irregular=len({context.describer.traits(place).tags for place in firsts}) > 1,
         )
+
+    def _under(self, step: Step, members: tuple[Field, ...], labelled: list[LabelledFragment]) -> Learned:
+        """Learn some fields in what a step leads to."""
+        read = self.context.reader.of(step)
+        found = [LabelledFragment(part, one.fields) for one in labelled if (part := read[one.fragment])]
+        level = Level.of(self.context, found, (read[one] for one in self.sample), self.paths, self.known)
+        inner = level.fields(members)
+        lost = _count([one.fields for one in labelled]) - _count([one.fields for one in found])
+        return replace(
+            _own(inner), rules=(Narrow(step, inner.rules),) if inner.rules else (), misses=inner.misses + lost
+        )
+
+    def _carried(self, member: Field, pairs: list[Pair]) -> Learned:
+        labelled = [LabelledFragment(fragment, _only(item.carried, [member.name])) for fragment, item in pairs]
+        if step := fit_carry(self.context, member.name, pairs):
+            return self._under(step, (member,), labelled)
+        return Learned(misses=_count([one.fields for one in labelled]))
+
+    def _lines(self, field: Field, targets: list[ListTarget], lines: Lines, key: str | None) -> Learned:
+        split = self.context.reader.of(lines.step).split
+        others = [line for fragment in self.unlabelled for line in split(fragment, ITEMS_LEARNED_FROM)]
+        pairs = covering(lines.pairs, _ways_of_writing, ITEMS_LEARNED_FROM)
+        labelled = [LabelledFragment(fragment, item.fields) for fragment, item in pairs]
+        for target, pairing in zip(targets, lines.pairings, strict=True):
+            unpaired = spread(pairing.unpaired, ITEMS_LEARNED_FROM)
+            others += unpaired if target.partial else []
+            labelled += [] if target.partial else [LabelledFragment(line, {}) for line in unpaired]
+        paths = self.below(field.name) or ((),)
+        inner = Level.of(self.context, labelled, others, paths, self.known.inside())._cells(field, (), lines)
+        rules = (Narrow(lines.step, (Emit(field.name, inner.rules, repeats=True, key=key),), every=True),)
+        claimed = tuple(
+            line for one in (*(one.fragment for one in targets), *self.sample) for line in split(one, _ITEMS_CLAIMED)
+        )
+        return replace(inner, rules=rules if inner.rules else (), known=Known(claimed, inner.known.cuts))
+
+    def _cells(self, group: Field, path: FieldPath, lines: Lines) -> Learned:
+        """The fields of one cell are learned together."""
+        learned = Learned()
+        cells: dict[tuple[str, ...], list[Field]] = {}
+        for member in group.children:
+            if member.children and not member.repeats:
+                inner = replace(self, paths=self.below(member.name))._cells(member, (*path, member.name), lines)
+                learned += replace(inner, rules=(Emit(member.name, inner.rules),) if inner.rules else ())
+            else:
+                cells.setdefault(tuple(lines.headers.get((*path, member.name), ())), []).append(member)
+        for headers, members in cells.items():
+            names = [member.name for member in members]
+            labelled = [one._replace(fields=_only(value_at(one.fields, path) or {}, names)) for one in self.labelled]
+            if headers:
+                learned += self.knowing([learned])._under(
+                    header_step(Unit.CELL, list(headers)), tuple(members), labelled
+                )
+            else:
+                learned += Learned(misses=_count([one.fields for one in labelled]))
+        return learned
+
+
+def _only(fields: Record, names: list[str]) -> Record:
+    return {name: fields[name] for name in names if name in fields}
 
 
 def _own(learned: Learned) -> Learned:

@@ -6,21 +6,22 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import islice
 
-from induce.learning.steps import UP_TO, Chain, Chains, Step
+from induce.learning.steps import UP_TO
 from induce.pages import Span
 from induce.pages.document import Document, Fragment
-from induce.pages.text import squeeze
 from induce.patml.runtime import pcre
 from induce.patml.runtime.engines import searcher
+from induce.patml.runtime.finding import element_spans, header_test
+from induce.patml.units.elements import Stage, parse_selector, select
+from induce.patml.units.grids import Grid, Line, grids_in, lines_in
+from induce.patml.units.paths import follow, parse_path
 
 Fragments = tuple[Fragment, ...]
 Readings = tuple[Fragment | None, ...]
 """What a chain leaves of each of several fragments: None where it does not match."""
 
-# These bound the memory that a very long list takes. No other site comes near them.
-_TEXTS_KEPT = 100_000
+# This bounds the memory that a very long list takes. No other site comes near it.
 _LONGEST_SPLIT_KEPT = 2000
-_QUICK_TO_READ = 300
 
 _WIDE = re.compile(r"[^\x00-\xff]")
 _GROUP = re.compile(r"(?<!\\)\((?!\?)")
@@ -43,6 +44,20 @@ class _Subjects(dict[Document, bytes]):
         return self[document]
 
 
+class Shared:
+    """What the matchers of one site have in common."""
+
+    def __init__(self) -> None:
+        self.subjects = _Subjects()
+        self.distinct_splits: dict[Fragments, Fragments] = {}
+        self.lines: dict[Fragment, tuple[Fragment, Line]] = {}
+        """The rows and columns that were handed on, each with the fragment that it was found in."""
+        self.grids = cache(self._grids)
+
+    def _grids(self, fragment: Fragment) -> list[Grid]:
+        return grids_in(fragment.source)
+
+
 def _giving_up_early(expression: str) -> str:
     """If no closing follows one opening, none follows a later one. Trying each would take quadratic time.
 
@@ -59,29 +74,25 @@ def _giving_up_early(expression: str) -> str:
 class Matcher(dict[Fragment | None, Fragment | None]):
     """Maps a fragment to what an expression's first match hands on."""
 
-    def __init__(self, expression: str, subjects: _Subjects, distinct_splits: dict[Fragments, Fragments]) -> None:
+    def __init__(self, expression: str, shared: Shared) -> None:
         super().__init__({None: None})
         self.expression = expression
+        self.shared = shared
         self.overruns: set[str] = set()
         """The pages on which it ran too long, and so counted as finding nothing."""
-        self._subjects = subjects
-        self._distinct_splits = distinct_splits
-        self._group = 1 if _GROUP.search(expression) else 0
         self._splits: dict[tuple[Fragment, int | None], Fragments] = {}
-        needs_true_text = max(expression) > "\xff" or r"\p{" in expression.lower()
-        self._compiled = None if needs_true_text else pcre.Compiled(_giving_up_early(expression), utf8=False)
+
+    def matches(self, fragment: Fragment) -> Iterator[Span]:
+        """What each match hands on, as a span of the page, though it be empty."""
+        raise NotImplementedError
 
     def __missing__(self, fragment: Fragment) -> Fragment | None:
-        document, start, end = fragment
         first = last = 0
         try:
-            if self._compiled is None:
-                first, last = next(iter(searcher(self.expression).spans(fragment.source, first=True)), (0, 0))
-            elif match := self._compiled.first(subject := self._subjects[document][start:end]):
-                first, last = pcre.group_span(match, subject, self._group)
+            first, last = next(self.matches(fragment), (0, 0))
         except (pcre.Error, TimeoutError):
-            self.overruns.add(document.name)
-        found = self[fragment] = _new(Fragment, (document, start + first, start + last)) if first < last else None
+            self.overruns.add(fragment.document.name)
+        found = self[fragment] = _new(Fragment, (fragment.document, first, last)) if first < last else None
         return found
 
     def split(self, fragment: Fragment | None, limit: int | None = None) -> Fragments:
@@ -89,70 +100,137 @@ class Matcher(dict[Fragment | None, Fragment | None]):
         if fragment is None:
             return ()
         if (found := self._splits.get((fragment, limit))) is None:
-            document, start, _ = fragment
-            spans = islice(self._spans(fragment), limit)
-            found = tuple([_new(Fragment, (document, start + first, start + last)) for first, last in spans])
+            document = fragment.document
+            found = tuple([_new(Fragment, (document, *span)) for span in islice(self._filled(fragment), limit)])
             if len(found) <= _LONGEST_SPLIT_KEPT:
                 # Many splitters and regions give the same items, which are then kept once.
-                found = self._splits[fragment, limit] = self._distinct_splits.setdefault(found, found)
+                found = self._splits[fragment, limit] = self.shared.distinct_splits.setdefault(found, found)
         return found
 
     def count(self, fragment: Fragment | None) -> int:
-        return sum(1 for _ in self._spans(fragment)) if fragment else 0
+        return sum(1 for _ in self._filled(fragment)) if fragment else 0
 
-    def _spans(self, fragment: Fragment) -> Iterator[Span]:
-        document, start, end = fragment
+    def _filled(self, fragment: Fragment) -> Iterator[Span]:
         try:
-            if self._compiled is None:
-                spans = searcher(self.expression).spans(fragment.source, first=False)
-                yield from ((first, last) for first, last in spans if first < last)
-                return
-            subject = self._subjects[document][start:end]
-            for match in self._compiled.every(subject):
-                first, last = pcre.group_span(match, subject, self._group)
-                if first < last:
-                    yield first, last
+            for span in self.matches(fragment):
+                if span[0] < span[1]:
+                    yield span
         except (pcre.Error, TimeoutError):
+            self.overruns.add(fragment.document.name)
+
+
+class RegexMatcher(Matcher):
+    def __init__(self, expression: str, shared: Shared) -> None:
+        super().__init__(expression, shared)
+        self._group = 1 if _GROUP.search(expression) else 0
+        needs_true_text = max(expression) > "\xff" or r"\p{" in expression.lower()
+        self._compiled = None if needs_true_text else pcre.Compiled(_giving_up_early(expression), utf8=False)
+
+    def __missing__(self, fragment: Fragment) -> Fragment | None:
+        """The search spends most of its time here, so the usual case goes through no generator."""
+        if self._compiled is None:
+            return super().__missing__(fragment)
+        document, start, end = fragment
+        first = last = 0
+        try:
+            if match := self._compiled.first(subject := self.shared.subjects[document][start:end]):
+                first, last = pcre.group_span(match, subject, self._group)
+        except pcre.Error:
             self.overruns.add(document.name)
-
-
-class Reader:
-    """Runs steps on the fragments of one site, and reads their texts."""
-
-    def __init__(self) -> None:
-        subjects = _Subjects()
-        distinct_splits: dict[Fragments, Fragments] = {}
-        self.matcher = cache(lambda expression: Matcher(expression, subjects, distinct_splits))
-        text = self.text = lru_cache(_TEXTS_KEPT)(lambda fragment: fragment.text if fragment else "")
-        self.squeezed = lru_cache(_TEXTS_KEPT)(lambda fragment: squeeze(text(fragment)))
-
-    def is_blank(self, fragment: Fragment | None) -> bool:
-        if fragment is not None and fragment.end - fragment.start >= _QUICK_TO_READ:
-            # Reading a long fragment is slow, and it is enough to know that it holds a run of text.
-            starts = fragment.document.text_starts
-            if bisect_left(starts, fragment.start) + 1 < bisect_left(starts, fragment.end):
-                return False
-        return not self.text(fragment)
-
-    def apply(self, step: Step, fragments: Readings) -> Readings:
-        return tuple(map(self.matcher(step.expression).__getitem__, fragments))
-
-    def run(self, chain: Chain, fragments: Readings) -> Readings:
-        for step in chain:
-            fragments = self.apply(step, fragments)
-        return fragments
-
-    def read(self, chains: Chains, fragment: Fragment | None) -> Fragment | None:
-        """What the first chain that finds any text leaves of a fragment."""
-        for chain in chains:
-            (found,) = self.run(chain, (fragment,))
-            if not self.is_blank(found):
-                return found
-        return None
-
-    def read_all(self, chains: Chains, fragments: Readings) -> Readings:
-        found: Readings = (None,) * len(fragments)
-        for chain in chains:
-            pairs = zip(found, self.run(chain, fragments), strict=True)
-            found = tuple([old or (None if new is None or self.is_blank(new) else new) for old, new in pairs])
+        found = self[fragment] = _new(Fragment, (document, start + first, start + last)) if first < last else None
         return found
+
+    def matches(self, fragment: Fragment) -> Iterator[Span]:
+        document, start, end = fragment
+        if self._compiled is None:
+            for first, last in searcher(self.expression).spans(fragment.source, first=False):
+                yield start + first, start + last
+            return
+        subject = self.shared.subjects[document][start:end]
+        for match in self._compiled.every(subject):
+            first, last = pcre.group_span(match, subject, self._group)
+            yield start + first, start + last
+
+
+@lru_cache(maxsize=4096)
+def _for_latin_1(stage: Stage) -> pcre.Compiled | None:
+    return pcre.Compiled(stage.expression, utf8=False) if max(stage.opening) <= "\xff" else None
+
+
+class ElementMatcher(Matcher):
+    def __init__(self, expression: str, shared: Shared) -> None:
+        super().__init__(expression, shared)
+        self._stages = parse_selector(expression)
+
+    def matches(self, fragment: Fragment) -> Iterator[Span]:
+        document = fragment.document
+
+        def spans(stage: Stage, span: Span) -> Iterator[Span]:
+            start, end = span
+            done = 0
+            try:
+                if compiled := _for_latin_1(stage):
+                    subject = self.shared.subjects[document][start:end]
+                    for match in compiled.every(subject):
+                        first, last = pcre.group_span(match, subject, 1)
+                        done += 1
+                        yield start + first, start + last
+                    return
+            except pcre.Error:
+                # PCRE2's stack does not reach to the bottom of every page.
+                pass
+            for first, last in islice(element_spans(stage, document.source[start:end]), done, None):
+                yield start + first, start + last
+
+        return select(self._stages, fragment.span, spans)
+
+
+class JsonMatcher(Matcher):
+    def matches(self, fragment: Fragment) -> Iterator[Span]:
+        scripts = fragment.document.scripts
+        return map(scripts.place, follow(parse_path(self.expression), scripts.within(fragment.span)))
+
+
+class LineMatcher(Matcher):
+    def __init__(self, expression: str, shared: Shared, columns: bool) -> None:
+        super().__init__(expression, shared)
+        self._columns = columns
+
+    def matches(self, fragment: Fragment) -> Iterator[Span]:
+        for line in lines_in(fragment.source, self.shared.grids(fragment), header_test(self.expression), self._columns):
+            found = fragment.at(fragment.start + line.span[0], fragment.start + line.span[1])
+            self.shared.lines[found] = fragment, line
+            yield found.span
+
+
+class CellMatcher(Matcher):
+    def matches(self, fragment: Fragment) -> Iterator[Span]:
+        if fragment in self.shared.lines:
+            table, line = self.shared.lines[fragment]
+            yield from ((table.start + a, table.start + b) for a, b in line.under(header_test(self.expression)))
+
+
+class Excepting(Matcher):
+    """Another matcher's parts, but for those in which an exception matches."""
+
+    def __init__(self, matcher: Matcher, exceptions: list[Matcher]) -> None:
+        super().__init__(matcher.expression, matcher.shared)
+        self._matcher = matcher
+        self._exceptions = exceptions
+
+    def matches(self, fragment: Fragment) -> Iterator[Span]:
+        spans = self._matcher.matches(fragment)
+        return (span for span in spans if not any(one[fragment.at(*span)] for one in self._exceptions))
+
+
+class Carrying(Matcher):
+    """Another matcher's last part on the page that starts before a fragment."""
+
+    def __init__(self, matcher: Matcher) -> None:
+        super().__init__(matcher.expression, matcher.shared)
+        self._on_page = cache(lambda document: matcher.split(document.whole))
+
+    def matches(self, fragment: Fragment) -> Iterator[Span]:
+        found = self._on_page(fragment.document)
+        before = bisect_left(found, fragment.start, key=lambda one: one.start)
+        return (one.span for one in found[before - 1 : before])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from induce.examples.hints import built_in_cores, shows
 from induce.examples.locating import occurrences
-from induce.learning.matching import Reader
+from induce.learning.reader import Reader
 from induce.learning.score.traits import Describer
 from induce.pages.captions import caption_key
 from induce.pages.document import Document

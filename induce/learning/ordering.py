@@ -77,7 +77,7 @@ def in_schema_order(rules: tuple[Rule, ...], group: Field) -> tuple[Rule, ...]:
 
     # Groups that were learned together have each other's fields, which an inferred schema may not list for all.
     def position(rule: Rule) -> tuple[int, str]:
-        name = next(one.name for one in walk((rule,)) if isinstance(one, Emit))
+        name = next((one.name for one in walk((rule,)) if isinstance(one, Emit)), "")
         return positions.get(name, len(positions)), name
 
     def inside(rule: Rule) -> Rule:

@@ -27,6 +27,11 @@ class Option(NamedTuple):
     chains: Chains
     terms: dict[str, float]
     """What each feature adds to its score."""
+    chance: float
+    """The share of other pages on which it can be expected to be right."""
+    errors: int = 0
+    """How many labels it fails to reproduce."""
+    off_mark: int = 0
     difference: Difference | None = None
 
     @property

@@ -79,5 +79,9 @@ def walk(rules: tuple[Rule, ...]) -> Iterator[Rule]:
 
 
 def value_rules(name: str, chains: Chains, repeats: bool = False) -> tuple[Rule, ...]:
-    attribute = any(step.attribute for chain in chains for step in chain)
-    return first_of(chains, (Emit(name, repeats=repeats, attribute=attribute),))
+    def field(chain: Chain) -> Emit:
+        return Emit(name, repeats=repeats, attribute=any(step.attribute for step in chain))
+
+    if len(set(map(field, chains))) == 1:
+        return first_of(chains, (field(chains[0]),))
+    return (Either(tuple(rule for chain in chains for rule in narrowed(chain, (field(chain),)))),)

@@ -1,11 +1,14 @@
-"""A step narrows a fragment of a page with one regular expression. A rule is a chain of steps."""
+"""A step narrows a fragment of a page with one expression. A rule is a chain of steps."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from induce.learning.anchors import Anchor, Kind
+from induce.patml import Unit
 
 REST = "(.*)"
 UP_TO = "(.*?)"
@@ -44,8 +47,19 @@ class Move(Enum):
     EACH_TO_NEXT = auto()
     EACH_PART = auto()
     GATE = auto()
-    TABLE = auto()
-    IF_COLUMN = auto()
+    EACH_LINE = auto()
+    CELL = auto()
+    AT_PATH = auto()
+    EACH_AT_PATH = auto()
+    CARRY = auto()
+    BY_FORM = auto()
+
+
+class Mark(NamedTuple):
+    """What an item that is no record holds, such as the word "Promoted"."""
+
+    expression: str
+    anchor: Anchor
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,10 +80,32 @@ class Step:
     """Which match of the anchor counts, from 1, or LAST."""
     attribute: str = ""
     """The attribute that it reads."""
+    unit: Unit = Unit.REGEX
+    """For any other unit, `opening` is the whole expression."""
+    exceptions: tuple[Mark, ...] = ()
+    carries: bool = False
+    within: tuple[Anchor, ...] = field(default=(), compare=False)
+    """The elements that a selector leads through, from the outermost."""
 
     @cached_property
     def expression(self) -> str:
-        return self.opening + self.body + self.closing
+        return self.opening + self.body + self.closing if self.unit is Unit.REGEX else self.opening
+
+    @cached_property
+    def key(self) -> str:
+        return repr((self.unit.value, self.carries, self.expression, *(one.expression for one in self.exceptions)))
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether it says where its part ends."""
+        return bool(self.closing) or self.unit is not Unit.REGEX
+
+    def names_value(self, value: str) -> bool:
+        """Whether a class or id that it goes by ends with a value, as "pill-green" does, and so changes with it."""
+        named = (one.text.lower() for one in (*self.anchors, *self.within) if one.attribute and one.text)
+        return any(
+            re.search(rf"[_-]{re.escape(value.lower())}(?:\s|$)", text) for text in named if value.lower() in text
+        )
 
     @property
     def is_guard(self) -> bool:
@@ -80,6 +116,7 @@ class Step:
     def is_cut(self) -> bool:
         """Whether it cuts text by the marks in it alone, and so may serve other values of the same kind."""
         is_loose = self.move in (Move.FROM, Move.THROUGH, Move.TEXT_BEFORE, Move.TEXT_BETWEEN)
+        is_loose |= self.unit is not Unit.REGEX or self.move is Move.BY_FORM or bool(self.attribute)
         return not is_loose and all(one.kind in (Kind.TEXT, Kind.SIGN) for one in self.anchors or self.stops)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from induce.examples.locating import group_extents, marked_place, occurrences
+from induce.examples.locating import group_extents, marked_place, occurrences, unseen_copies
 from induce.pages.document import Fragment
 from induce.pages.text import squeeze
 from induce.records import Record, leaves
@@ -47,7 +47,8 @@ class Neighbour(NamedTuple):
 
 def value_target(fragment: Fragment, values: list[str]) -> Target | None:
     """The target of a rule that may yield any of some values. None if the fragment does not hold them."""
-    places = tuple(place for value in values for place in occurrences(fragment, value))
+    copies = (occurrences(fragment, value) + unseen_copies(fragment, value) for value in values)
+    places = tuple(dict.fromkeys(place for own in copies for place in own))
     if values and not places:
         return None
     marked = next(filter(None, (marked_place(fragment, value) for value in values)), None)

@@ -1,22 +1,41 @@
 """The weights by which candidate rules are ranked, stored as plain numbers."""
 
 import json
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
 DEFAULT = files("induce.models") / "trained.json"
 HAND_SET = files("induce.models") / "fixed.json"
 
+Weights = dict[str, float]
+Features = Mapping[str, float]
+
 
 @dataclass(frozen=True)
 class Ranker:
-    reading: dict[str, float]
-    """A logistic model of whether one reading of an unlabelled page is right. trained.json has these fitted."""
-    rule: dict[str, float]
-    """A linear score for a whole rule. These are set by hand, and the same in both files."""
+    reading: Weights
+    """A logistic model of whether what a rule reads on an unlabelled page is right."""
+    item: Weights
+    """The same for whether a part that a splitter gives is an item of its list."""
+    value: Weights
+    """A linear score by which the rules for one value are compared. Its unit is expected F1."""
+    region: Weights
+    split: Weights
+    chance: Weights
+    """A logistic model of how often a rule is right on other pages, from its score and from the choice it was in."""
 
     @classmethod
     def load(cls, file: Traversable | None = None) -> "Ranker":
         weights = json.loads((file or DEFAULT).read_text("utf-8"))
-        return cls(weights["reading"], weights["rule"])
+        return cls(*(weights[one.name] for one in fields(cls)))
+
+
+def weighed(weights: Weights, features: Features) -> float:
+    return sum([weights[name] * value for name, value in features.items() if value], weights.get("bias", 0.0))
+
+
+def probability(logit: float) -> float:
+    return 1 / (1 + math.exp(min(50.0, -logit)))

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from induce.pages.document import Run
-from induce.pages.text import visible_text
+from induce.pages.text import UNSPACED, visible_text
 
-WORD = re.compile(r"[^\W\d_]+")
+WORD = re.compile(rf"[{UNSPACED}]|[^\W\d_{UNSPACED}]+")
 MAX_CAPTION = 60
 # Without labels to say what is data, only text this short is taken for a caption.
 SHORT_CAPTION = 40

@@ -10,12 +10,14 @@ from typing import NamedTuple
 from induce.pages.dom import Dom, Element, attributes
 from induce.pages.marks import joints_in, marks_in
 from induce.pages.page import Page, Span
+from induce.pages.scripts import Json, Scripts
 from induce.pages.tables import CELLS, Table, tables_in
-from induce.pages.text import BREAKS, COMMENT, Token, attribute_text, characters, scan, squeeze, visible_text
+from induce.pages.text import BREAKS, COMMENT, UNSPACED, Token, attribute_text, characters, scan, squeeze, visible_text
 
 MAX_OCCURRENCES = 60
 
 _CLASS = re.compile(r"""\sclass\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*))""", re.IGNORECASE)
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _UNSHOWN = frozenset(["option", "select", "textarea", "noscript", "template", "iframe"])
 _ANCESTORS_SEEN = 30
 # Finding a character's place means decoding its whole run, which is worth remembering only for a long one.
@@ -43,11 +45,18 @@ class Fragment(NamedTuple):
 
     @property
     def text(self) -> str:
-        """As a reader sees it, or decoded as an attribute if it lies inside a tag."""
+        """As a reader sees it, or decoded as an attribute if it lies inside a tag, or as JSON in a script."""
+        if value := self.json:
+            return value.reading
         return attribute_text(self.source) if self.is_in_tag else visible_text(self.source)
 
     @property
+    def json(self) -> Json | None:
+        return self.document.scripts.placed.get(self[1:])
+
+    @property
     def is_in_tag(self) -> bool:
+        """A whole script counts as one tag."""
         token = self.document.token_at(self.start)
         return bool(token and token.tag and token.start < self.start and self.end < token.end)
 
@@ -98,6 +107,7 @@ class Document:
         self.page = page
         self.name = page.name
         self.source = page.source
+        self.scripts = Scripts(page.source)
         self._long_runs: dict[int, list[Span]] = {}
 
     def __repr__(self) -> str:
@@ -163,7 +173,7 @@ class Document:
 
     def cuts_word(self, offset: int) -> bool:
         pair = self.source[max(0, offset - 1) : offset + 1]
-        return len(pair) == 2 and (pair.isalpha() or pair.isdigit())
+        return len(pair) == 2 and (pair.isdigit() or (pair.isalpha() and not _UNSPACED.search(pair)))
 
     @cached_property
     def runs(self) -> list[Run]:
@@ -260,3 +270,20 @@ class Document:
         spans = self._attribute_values.get(squeeze(value), [])
         at = bisect_left(spans, (start, start))
         return [Fragment(self, first, last) for first, last in spans[at : at + MAX_OCCURRENCES] if last <= end]
+
+    def find_in_attribute(self, value: str, start: int, end: int, limit: int = MAX_OCCURRENCES) -> list[Fragment]:
+        """Where a value is some whole words of a longer attribute."""
+        found: list[Fragment] = []
+        at = start - 1
+        while len(found) < limit and (at := self.source.find(value, at + 1, end)) >= 0:
+            place, token = Fragment(self, at, at + len(value)), self.token_at(at)
+            if token and token.tag not in ("", COMMENT) and not any(map(self.cuts_word, place.span)):
+                holders = (
+                    Fragment(self, one.value_start, one.value_end) for one in attributes(self.source, *token[:2])
+                )
+                found += [place for holder in holders if holder.holds(place) and holder != place]
+        return found
+
+    def find_in_scripts(self, value: str, start: int, end: int, limit: int = MAX_OCCURRENCES) -> list[Fragment]:
+        """Where a value is the whole of a string or a number in JSON."""
+        return [Fragment(self, *span) for span in self.scripts.find(value, start, end, limit)]

@@ -2,11 +2,13 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from induce.pages.page import Span
+from induce.pages.text import attribute_text, squeeze, visible_text
 
 MAX_DEPTH = 200
 
@@ -15,6 +17,7 @@ _SCRIPT = re.compile(r"<(?:!--.*?(?:-->|\Z)|script(?=[\s>])[^>]*+(?:>|\Z)((?:[^<
 _OPENING = r'\s*+(?=\{\s*+"|\[\s*+[\[{"])'
 _AT_START = re.compile(_OPENING)
 _ASSIGNED = re.compile(f"={_OPENING}")
+_ADDRESS = re.compile(r"(?:https?:)?/\S*")
 _PUNCTUATION = re.compile(r"[\s,:]*+")
 
 
@@ -71,6 +74,15 @@ class Json:
             return self.value if self.value.isascii() else self.value.encode(errors="replace").decode()
         return "" if self.value is None else self.source[slice(*self.span)]
 
+    @property
+    def is_address(self) -> bool:
+        return isinstance(self.value, str) and bool(_ADDRESS.fullmatch(self.value))
+
+    @property
+    def reading(self) -> str:
+        """As a value. Strings often hold HTML, but the "&copy" of an address is no entity."""
+        return attribute_text(self.text) if self.is_address else visible_text(self.text)
+
     def lineage(self) -> list["Json"]:
         """From the outermost value down to this one."""
         return [*self.parent.lineage(), self] if self.parent else [self]
@@ -111,3 +123,40 @@ def _values(source: str, start: int, end: int) -> Iterator[Json]:
             found._written = start + opening.end(), start + at
             yield found
         opening = _ASSIGNED.search(script, max(at, opening.end()))
+
+
+class Scripts:
+    """One page's JSON, for those who look for values in it and keep their places."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.placed: dict[Span, Json] = {}
+        """The values whose places were asked for."""
+
+    @cached_property
+    def roots(self) -> list[Json]:
+        return json_in(self.source)
+
+    def place(self, value: Json) -> Span:
+        """Empty for null, which is no value."""
+        span = value.span
+        self.placed[span] = value
+        return span if value.value is not None else (span[0], span[0])
+
+    def within(self, span: Span) -> list[Json]:
+        if span in self.placed:
+            return [self.placed[span]]
+        return [root for root in self.roots if span[0] <= root.span[0] and root.span[1] <= span[1]]
+
+    @cached_property
+    def by_text(self) -> dict[str, list[Json]]:
+        """The strings and numbers, by how they read when squeezed."""
+        found: dict[str, list[Json]] = {}
+        for leaf in (leaf for root in self.roots for leaf in root.leaves() if leaf.value is not None):
+            found.setdefault(squeeze(leaf.reading), []).append(leaf)
+        return found
+
+    def find(self, value: str, start: int, end: int, limit: int) -> list[Span]:
+        leaves = self.by_text.get(squeeze(value), [])
+        at = bisect_left(leaves, start, key=lambda leaf: leaf.span[0])
+        return [span for span in map(self.place, leaves[at : at + limit]) if span[1] <= end]

@@ -24,6 +24,7 @@ from induce.pages.text import Token
 _PAGES_FOR_CONSTANT_TEXT = 4
 _NEARLY_ALL = 0.95
 _MANY = 0.3
+_CODE = re.compile(r"[A-Za-z]\d+[A-Za-z]|\b[A-Z]{2,}\d{2,}\b")
 # A text that one page repeats this often, as a list repeats its captions, counts as being on two.
 _FILLS_A_PAGE = 5
 
@@ -120,6 +121,9 @@ class Template:
 
     def _may_be_caption(self, text: str) -> bool:
         if len(text) > MAX_CAPTION or not WORD.search(text) or (key := caption_key(text)) in self._value_keys:
+            return False
+        # A voucher's or an order's code makes a text that no other page will have.
+        if _CODE.search(text) and self._pages_with_text[text] < min(len(self.documents), 2):
             return False
         if text.endswith(":") or key in self._rare_captions:
             return True

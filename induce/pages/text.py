@@ -35,6 +35,8 @@ ENTITY = re.compile(r"&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]{0,31});?
 
 
 COMMENT = "!"
+UNSPACED = "\\u0e01-\\u0eff\\u3041-\\u30ff\\u3400-\\u9fff"
+"""For a class of characters: the scripts that put no space between words, in which each letter counts as one."""
 
 
 class Token(NamedTuple):

@@ -23,7 +23,7 @@ def export(rules: tuple[Rule, ...], context: Context, record: Field) -> tuple[No
 
 def _ways_to_one_group(rule: Either) -> list[Step]:
     """The steps of alternatives that all lead to the same group, which then needs writing only once."""
-    ways = [child for child in rule.children if isinstance(child, Narrow) and not child.every]
+    ways = [child for child in rule.children if isinstance(child, Narrow) and not (child.every or child.step.carries)]
     inner = {way.children for way in ways}
     is_group = len(inner) == 1 and all(isinstance(one, Emit) and one.children for one in ways[0].children)
     return [way.step for way in ways] if is_group and len(ways) == len(rule.children) else []
@@ -50,7 +50,7 @@ class _Exporter:
 
     def pattern(self, steps: list[Step], rule: Rule, fragments: list[Fragment], parent: Field, many: bool) -> Pattern:
         assert isinstance(rule, Narrow)
-        matchers = [self.reader.matcher(step.expression) for step in steps]
+        matchers = [self.reader.of(step) for step in steps]
         if rule.every:
             share = _FRAGMENTS_FOLLOWED // max(1, len(fragments)) + 20
             found = [item for fragment in fragments for item in matchers[0].split(fragment, share)]
@@ -62,8 +62,9 @@ class _Exporter:
             ]
         children = self.nodes(rule.children, found, parent, many or rule.every)
         comment = self.comment(rule, "; or else ".join(step_words(step) for step in steps), found)
-        expressions = tuple(Expression(step.expression) for step in steps)
-        return Pattern(expressions, children, first=not rule.every, comments=(comment,))
+        expressions = tuple(Expression(step.expression, step.unit) for step in steps)
+        exceptions = tuple(Expression(one.expression) for one in rule.step.exceptions)
+        return Pattern(expressions, children, not rule.every, rule.step.carries, exceptions, comments=(comment,))
 
     def data(self, rule: Emit, fragments: list[Fragment], parent: Field, many: bool) -> Data:
         own = next((member for member in parent.children if member.name == rule.name), Field(rule.name))

@@ -55,7 +55,7 @@ def _fused(rule: Rule) -> Rule:
 
 def _joined(outer: Step, inner: Step) -> Step | None:
     """One step for "after this" and "up to that". It cannot fail after its opening, so it never backtracks."""
-    if (outer.body, outer.closing, inner.opening, inner.body) != (REST, "", "^", UP_TO):
+    if outer.is_closed or (outer.body, inner.opening, inner.body) != (REST, "^", UP_TO):
         return None
     step = replace(outer, body=UP_TO, closing=inner.closing, stops=inner.stops)
     is_safe = inner.closing.endswith("|$)") and "(?<" not in inner.closing

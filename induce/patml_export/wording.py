@@ -14,11 +14,13 @@ ANCHORS = {
     Kind.LINK: "<{tag} {attribute}>",
     Kind.ADDRESS: '<{tag} {attribute}="{text}…">',
     Kind.DETAIL: _TAG_WITH_VALUE,
+    Kind.HASHED: _TAG_WITH_VALUE,
+    Kind.PATH: "{text}",
     Kind.CAPTION: 'the caption "{text}"',
     Kind.CAPTION_TEXT: 'the text "{text}"',
     Kind.WORD: 'the word "{text}"',
     Kind.COMMENT: 'the comment "{text}"',
-    Kind.COLUMN: 'the column "{text}"',
+    Kind.COLUMN: 'the header "{text}"',
     Kind.TEXT: '"{text}"',
     Kind.SIGN: "{text}",
 }
@@ -49,8 +51,12 @@ MOVES = {
     Move.EACH_TO_NEXT: "from each {bare_anchors} to the next",
     Move.EACH_PART: "each part up to {stops}",
     Move.GATE: "only pages with {anchors}",
-    Move.TABLE: "the table that starts with {anchors}",
-    Move.IF_COLUMN: "if {nth}is {anchors}",
+    Move.EACH_LINE: "each {unit} of a table with {anchors}",
+    Move.CELL: "under {anchors}",
+    Move.AT_PATH: "in the JSON, {anchors}",
+    Move.EACH_AT_PATH: "in the JSON, each of {anchors}",
+    Move.CARRY: "the nearest {bare_anchors} above{up_to}",
+    Move.BY_FORM: "the first text of the form {anchors}",
 }
 
 
@@ -69,7 +75,7 @@ def _anchor(anchor: Anchor) -> str:
 
 def step_words(step: Step) -> str:
     anchors, stops = (" or ".join(map(_anchor, some)) for some in (step.anchors, step.stops))
-    return MOVES[step.move].format(
+    words = MOVES[step.move].format(
         anchors=anchors,
         bare_anchors=anchors.removeprefix("the "),
         stops=stops,
@@ -77,7 +83,10 @@ def step_words(step: Step) -> str:
         up_to=f", up to {stops}" if stops else "",
         nth=f"the {'last' if step.position == LAST else ordinal(step.position)} " if step.position else "",
         attribute=step.attribute,
+        unit=step.unit,
     )
+    words += "".join(f" in {_anchor(one)}" for one in reversed(step.within))
+    return words + "".join(f", unless it holds {_anchor(one.anchor)}" for one in step.exceptions)
 
 
 def rule_words(chains: Chains) -> str:

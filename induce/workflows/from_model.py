@@ -8,7 +8,7 @@ from induce.examples.picking import most_informative
 from induce.examples.reading import Example
 from induce.examples.training_set import TrainingSet
 from induce.files import StrPath
-from induce.learning.matching import Reader
+from induce.learning.reader import Reader
 from induce.learning.score.traits import Describer
 from induce.models.classifier.decoding import Tagged, assemble
 from induce.models.classifier.tagger import TEMPLATE_PAGES, Classifier, Tagger, load_model

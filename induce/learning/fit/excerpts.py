@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from induce.examples.locating import group_extents
 from induce.learning.fit.items import Item, Pairing, pair_items
-from induce.learning.matching import Matcher, Reader
+from induce.learning.matching import Matcher
+from induce.learning.reader import Reader
 from induce.pages.document import Fragment
 
 ITEMS_READ = 200

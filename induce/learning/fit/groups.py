@@ -18,7 +18,11 @@ def regions_built_alike(fits: dict[str, Fit]) -> dict[str, Candidate]:
     def chosen(name: str, build: object) -> tuple[float, Candidate]:
         best, like = fits[name].best, builds[name].get(build)
         floor = best.score - _ODD_ONE_OUT
-        return (like.score, like) if like and like.score > floor else (floor, best)
+        return (
+            (like.score, like)
+            if like and like.standing[:2] == best.standing[:2] and like.score > floor
+            else (floor, best)
+        )
 
     options = [build for own in builds.values() for build in reversed(own)]
     common = max(options, key=lambda build: sum(chosen(name, build)[0] for name in fits), default=None)

@@ -1,18 +1,18 @@
 """Finding a list's labelled items in their page, and pairing them with the fragments that a splitter gives."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
 from induce.examples.locating import extent, occurrences, rarest
-from induce.learning.matching import Reader
 from induce.learning.propose.splitters import PlacedItem
+from induce.learning.reader import Reader
 from induce.learning.score.traits import Describer, likeness
 from induce.pages.document import Fragment
 from induce.pages.text import squeeze
-from induce.records import leaves
+from induce.records import Record, leaves
 from induce.schema import FieldPath
 
 # After so many items were found nowhere, the split is plainly bad, and each later one is looked for only so far ahead.
@@ -22,8 +22,15 @@ _PATIENCE = 5
 class Item:
     """One labelled item of a list."""
 
-    def __init__(self, fields: Any) -> None:
+    def __init__(self, fields: Any, carried: Record | None = None) -> None:
         self.fields = fields
+        self.carried = carried or {}
+        """Its fields that stand above it."""
+
+    def carrying(self, names: set[str]) -> "Item":
+        """With some of its fields set apart, unless it has no others."""
+        own = {name: value for name, value in self.fields.items() if name not in names}
+        return Item(own, {name: self.fields[name] for name in names & self.fields.keys()}) if own else self
 
     @property
     def values(self) -> list[str]:
@@ -102,12 +109,26 @@ def place_last(region: Fragment, item: Item) -> PlacedItem | None:
         reach *= 2
 
 
-def pair_items(reader: Reader, items: list[Item], fragments: Sequence[Fragment]) -> Pairing:
-    """Pair items with the fragments that hold their values, in order."""
+def pair_items(
+    reader: Reader,
+    items: list[Item],
+    fragments: Sequence[Fragment],
+    parts: Callable[[Fragment], list[Fragment]] | None = None,
+) -> Pairing:
+    """Pair items with the fragments that hold their values, in order. With `parts`, one of those must hold each."""
+
+    def has(part: Fragment, value: str) -> bool:
+        if part.json:
+            return bool(part.document.find_in_scripts(value, *part.span, 1))
+        return value in reader.squeezed(part) or bool(
+            part.document.find_attribute(value, *part.span) or part.document.find_in_attribute(value, *part.span, 1)
+        )
 
     def holds(fragment: Fragment, item: Item) -> bool:
-        text = reader.squeezed(fragment)
-        return all(value in text or fragment.document.find_attribute(value, *fragment.span) for value in item.squeezed)
+        if parts is None:
+            return all(has(fragment, value) for value in item.squeezed)
+        own = parts(fragment)
+        return all(any(has(part, value) for part in own) for value in item.squeezed)
 
     def order(at: int) -> Iterator[int]:
         if missed >= _PATIENCE:

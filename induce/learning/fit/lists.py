@@ -10,12 +10,14 @@ from induce.learning.fit.items import lead_path, place_items, place_last
 from induce.learning.fit.search import Search
 from induce.learning.fit.splits import Split
 from induce.learning.matching import Readings
+from induce.learning.propose import structure
 from induce.learning.propose.edges import Placed, worded_stops
+from induce.learning.propose.exceptions import excepting
 from induce.learning.propose.splitters import PlacedItem, splitters
 from induce.learning.sampling import skeleton, varied
 from induce.learning.score.splits import SplitScorer
 from induce.learning.score.traits import likeness
-from induce.learning.steps import Chain, Step
+from induce.learning.steps import Chain, Step, cost_of
 from induce.learning.targets import Target
 from induce.pages.document import Fragment
 
@@ -26,6 +28,7 @@ SPLITTERS_TRIED = 70
 UNLABELLED_ITEMS = 500
 
 _MODELS_TRIED = 3
+_SPLITS_NARROWED = 6
 _COPIES_TRIED = 12
 _ITEMS_OF_AN_OPEN_LIST = 40
 
@@ -37,11 +40,16 @@ class PlacedList(NamedTuple):
     is_abridged: bool
 
 
-def fit_splits(context: Context, targets: list[ListTarget], unlabelled: Readings) -> list[Split]:
+def fit_splits(
+    context: Context, targets: list[ListTarget], unlabelled: Readings, paths: tuple[str, ...]
+) -> list[Split]:
     """The ways to split the labelled lists into their items, from the best."""
     lists = _Lists(context, targets, unlabelled)
-    splits = [split for model in lists.models() for split in lists.search(model)]
-    return SplitScorer(context, lists.judged, lists.unlabelled).rank(splits)
+    models = lists.models()
+    splits = list(lists.from_structure(models))
+    splits += (split for model in models if not model.json for split in lists.search(model))
+    splits += lists.with_exceptions(splits)
+    return SplitScorer(context, lists.judged, lists.unlabelled, paths).rank(splits)
 
 
 def _longest_first(excerpt: Excerpt) -> int:
@@ -84,6 +92,33 @@ class _Lists:
             extent = excerpt.fragment.at(min(one.start for one in extents), max(one.end for one in extents))
             yield PlacedList(excerpt.fragment, items, extent, excerpt.is_abridged)
 
+    def from_structure(self, models: list[Fragment]) -> Iterator[Split]:
+        """The splits that one selector or one path gives."""
+        first = self.searched[0]
+        region, item = first.fragment, first.items[0]
+        in_scripts = region.document.find_in_scripts(item.lead(self.path), *region.span, _COPIES_TRIED)
+        steps = [step for lead in in_scripts for step in structure.to_json_items(region, lead, len(item.values) == 1)]
+        # A list may stand in sections, of which a later one shows a deeper path.
+        if in_scripts and len(item.values) == 1:
+            last = region.document.find_in_scripts(first.items[-1].values[0], *region.span, _COPIES_TRIED)
+            steps += (step for lead in last for step in structure.to_json_items(region, lead, True))
+        for placed in (one for model in models if not model.json for one in self._placed(first, model)):
+            following = placed.items[1].lead if len(placed.items) > 1 else None
+            steps += structure.to_items(region, placed.items[0].extent, following)
+        whole = tuple(one.fragment for one in self.judged)
+        yield from filter(None, (self._split((), step, whole, self.total // 4) for step in dict.fromkeys(steps)))
+
+    def with_exceptions(self, splits: list[Split]) -> list[Split]:
+        """Variants of the best splits that find every item and more."""
+        wide = sorted((one for one in splits if one.extra and not one.missed), key=lambda one: cost_of(one.chain))
+        distinct = list({(*one.extra, *one.pairs): one for one in reversed(wide)}.values())
+        found = []
+        for split in sorted(distinct, key=lambda one: (len(one.extra), cost_of(one.chain)))[:_SPLITS_NARROWED]:
+            regions = self.reader.run(split.region, tuple(one.fragment for one in self.judged))
+            steps = excepting(self.context, split.splitter, [pair.fragment for pair in split.pairs], split.extra)
+            found += [self._split(split.region, step, regions, 0) for step in steps]
+        return list(filter(None, found))
+
     def search(self, model: Fragment) -> Iterator[Split]:
         placed = [found for one in self.searched for found in self._placed(one, model)]
         targets = [Target(one.fragment, (one.extent,)) for one in placed]
@@ -115,7 +150,7 @@ class _Lists:
 
     def _split(self, chain: Chain, splitter: Step, regions: Readings, tolerated: int) -> Split | None:
         split = Split(chain, splitter)
-        matcher = self.reader.matcher(splitter.expression)
+        matcher = self.reader.of(splitter)
         for excerpt, region in zip(self.judged, regions, strict=True):
             if (pairing := excerpt.pairing(matcher, region)) is None:
                 return None

@@ -14,8 +14,9 @@ from induce.learning.context import Context
 from induce.learning.fit.seeds import counterpart
 from induce.learning.matching import Readings
 from induce.learning.propose import cuts
-from induce.learning.propose.attributes import attribute_steps
+from induce.learning.propose.attributes import attribute_cuts, attribute_steps
 from induce.learning.propose.edges import Placed
+from induce.learning.propose.forms import by_form
 from induce.learning.propose.regions import Regions
 from induce.learning.steps import Chain, Step
 from induce.learning.targets import Target
@@ -84,7 +85,7 @@ class Search:
         for step in steps:
             if step in known:
                 continue
-            matcher = self.reader.matcher(step.expression)
+            matcher = self.reader.of(step)
             if not ((region := matcher[state[0]]) and region.holds(self.seed)):
                 continue
             after = tuple(map(matcher.__getitem__, state))
@@ -121,11 +122,12 @@ class Search:
         regions = self.find_regions()
         finishing = list(dict.fromkeys([*regions[:STATES_FINISHED], *(one for one in regions if self.edges[one])]))
         if self.seed.is_in_tag:
-            ends = (end for state in finishing for end in self.follow(state, attribute_steps(self.around_seed(state))))
-            return list(dict.fromkeys(ends))
-        started = list(finishing)
+            ends = [end for state in finishing for end in self.follow(state, attribute_steps(self.around_seed(state)))]
+            ends += [cut for end in dict.fromkeys(ends) for cut in self.follow(end, attribute_cuts(self.placed(end)))]
+            return [state for state in dict.fromkeys(ends) if state[0] == self.seed]
+        started, forms = list(finishing), list(by_form([one.value for one in self.placed(self.root)]))
         for state in finishing:
-            self._cut(state, [*cuts.whole_texts(self.around_seed(state)), *known_cuts])
+            self._cut(state, [*cuts.whole_texts(self.around_seed(state)), *known_cuts, *forms])
             if self.around_seed(state).before.size < _LONGEST_CUT:
                 started += self._cut(state, cuts.start_cuts(self.context, self.placed(state), hints))
         aligned = [state for state in dict.fromkeys(started) if self.reader.is_blank(self.around_seed(state).before)]

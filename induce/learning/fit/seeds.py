@@ -19,10 +19,14 @@ def counterpart(describer: Describer, seed: Fragment, is_marked: bool, target: T
 
 
 def seeds(describer: Describer, targets: list[Target], name: str, count: int) -> list[Fragment]:
-    """The first target's places: the marked one, then the most prominent with the best counterparts in the others."""
+    """The first target's places: the marked one, then the most prominent with the best counterparts in the others.
+
+    An attribute is searched from only if a reader sees no copy, and JSON never is.
+    """
     first, *others = targets[: 1 + _TARGETS_COMPARED]
-    if len(first.places) == 1:
-        return list(first.places)
+    places = [one for one in first.places if one == first.marked or not one.is_in_tag] or list(first.places)
+    if len(places := [one for one in places if not one.json]) < 2:
+        return places
 
     def support(seed: Fragment) -> float:
         traits = describer.traits(seed)
@@ -35,4 +39,4 @@ def seeds(describer: Describer, targets: list[Target], name: str, count: int) ->
         prominence = 2 * ("h1" in describer.path(holder).tags[:3]) + 2 * bool(named) + 3 * named
         return sum(alike) / max(1, len(alike)) + traits.whole_start + traits.whole_end + prominence
 
-    return sorted(first.places, key=lambda seed: (seed == first.marked, support(seed)), reverse=True)[:count]
+    return sorted(places, key=lambda seed: (seed == first.marked, support(seed)), reverse=True)[:count]

@@ -14,6 +14,7 @@ from induce.learning.rules import Emit, Narrow, Rule
 from induce.learning.steps import Chain, Chains, Move, Step
 from induce.learning.targets import LabelledFragment
 from induce.pages.text import squeeze
+from induce.patml import Unit
 
 
 def share_a_cell(
@@ -63,7 +64,9 @@ def share_cleaning(context: Context, rules: tuple[Rule, ...]) -> tuple[Rule, ...
 
     def cleaned(rule: Rule, above: Chain) -> Rule:
         if isinstance(rule, Emit) and not rule.children:
-            for step in () if rule.attribute else lacking(rule.name, above):
+            for step in (
+                () if rule.attribute or any(one.unit is Unit.JSON for one in above) else lacking(rule.name, above)
+            ):
                 rule = Narrow(step, (rule,))
             return rule
         return replace(rule, children=tuple(cleaned(child, _below(rule, above)) for child in rule.children))

@@ -6,9 +6,10 @@ from induce.examples.locating import occurrences
 from induce.learning.context import Context
 from induce.learning.fit.excerpts import ListTarget
 from induce.learning.fit.items import Pair, lead_path
-from induce.learning.matching import Reader
 from induce.learning.rankings import OPTIONS_KEPT, Option, Ranking, Subject
+from induce.learning.reader import Reader
 from induce.learning.sampling import spread
+from induce.learning.score.chances import Contest, terms
 from induce.learning.score.items import REFERENCES, ItemProfile, Reference
 from induce.learning.steps import Chain, Step
 from induce.pages.document import Fragment
@@ -26,20 +27,16 @@ class Split:
     missed: int = 0
     forgotten: ListTarget | None = None
     """The one example whose list seems to have been left unlabelled."""
-    terms: dict[str, float] = field(default_factory=dict)
-    """What each feature adds to its score."""
+    features: dict[str, float] = field(default_factory=dict)
+    score: float = 0.0
 
     @property
     def chain(self) -> Chain:
         return *self.region, self.splitter
 
-    @property
-    def score(self) -> float:
-        return sum(self.terms.values())
-
     def items(self, reader: Reader, fragment: Fragment | None, limit: int | None = None) -> tuple[Fragment, ...]:
         (region,) = reader.run(self.region, (fragment,))
-        return reader.matcher(self.splitter.expression).split(region, limit)
+        return reader.of(self.splitter).split(region, limit)
 
     def profile(self, context: Context) -> ItemProfile:
         some = spread(self.pairs, REFERENCES)
@@ -50,6 +47,12 @@ class Split:
         )
 
 
-def split_ranking(chosen: Split, splits: list[Split], paths: tuple[str, ...]) -> Ranking:
+def split_ranking(context: Context, chosen: Split, splits: list[Split], paths: tuple[str, ...]) -> Ranking:
+    ranker = context.settings.ranker
     best = [chosen, *(split for split in splits if split is not chosen)][:OPTIONS_KEPT]
-    return Ranking(Subject.ITEMS, paths, tuple(Option((split.chain,), split.terms) for split in best), len(splits))
+    contest = Contest(Subject.ITEMS, len(chosen.pairs), len(context.template.documents), [one.features for one in best])
+    options = (
+        Option((one.chain,), terms(ranker.split, one.features), contest.chance(ranker, one.features), one.missed)
+        for one in best
+    )
+    return Ranking(Subject.ITEMS, paths, tuple(options), len(splits))

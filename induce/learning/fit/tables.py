@@ -1,138 +1,174 @@
-"""Tables whose columns move from page to page: one rule for each header row that the site uses."""
+"""Fitting a list whose items are a table's rows or columns. Each field is found by its header, wherever that stands."""
 
 from collections import Counter
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NamedTuple
 
+from induce.examples.locating import occurrences, rarest
 from induce.learning.anchors import Anchor, Kind
 from induce.learning.context import Context
-from induce.learning.fit.items import Pair
-from induce.learning.fit.values import fit_value
-from induce.learning.propose.expressions import literal, tag_expression
-from induce.learning.rules import Either, Emit, Learned, Narrow, Rule, narrowed
+from induce.learning.fit.excerpts import ListTarget
+from induce.learning.fit.items import Item, Pair, Pairing, pair_items
+from induce.learning.matching import Readings
 from induce.learning.sampling import spread
-from induce.learning.steps import UP_TO, Chain, Move, Step
-from induce.learning.targets import value_target
-from induce.learning.tasks import Task
+from induce.learning.score.names import is_spelling_of, is_wording_of
+from induce.learning.steps import Move, Step
 from induce.pages.document import Fragment
-from induce.pages.text import squeeze
+from induce.pages.tables import CELLS, MAX_HEADER
+from induce.pages.text import squeeze, visible_text
+from induce.patml import Unit
+from induce.patml.dialect import escape
 from induce.records import leaves
-from induce.schema import Field, FieldPath, dotted
+from induce.schema import Field, FieldPath
 
-Headers = tuple[str, ...]
-Columns = dict[FieldPath, str]
-"""The header over each field."""
-
-_UNLABELLED_ROWS = 60
-_TO_THE_TEXT = r"[^>]*>(?:\s|<[^/][^>]*>)*+"
-_ROWS = Step(
-    move=Move.EACH,
-    opening=tag_expression("tr"),
-    body=UP_TO,
-    closing="</tr>",
-    cost=1,
-    anchors=(Anchor(Kind.TAG, tag="tr"),),
-)
+_HEADERS_TRIED = 4
+_LINES_VOTING = 200
+_LINES_OF_AN_UNLABELLED_TABLE = 300
 
 
-class Row(NamedTuple):
-    headers: Headers
-    cells: dict[str, Fragment]
+@dataclass
+class Lines:
+    """A step to a table's lines, and the headers over each field."""
+
+    step: Step
+    pairings: list[Pairing]
+    """For each labelled list."""
+    headers: dict[FieldPath, list[str]] = field(default_factory=dict)
+    """The fields are single values, or lists and groups that have a cell to themselves."""
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return [pair for pairing in self.pairings for pair in pairing.pairs]
 
 
-def _row(item: Fragment) -> Row | None:
-    """The row that an item is, if it has a <td> of its own under each header, since the rules count those."""
-    document = item.document
-    holder = document.dom.around(item.start, item.start + 1)
-    element = holder.nearest("tr") if holder else None
-    table = document.table_of(element)
-    if not (element and table and table.headers and item.end <= element.end):
-        return None
-    cells = [document.content(cell) for cell in table.cells_of(element) if cell.tag == "td"]
-    return (
-        Row(table.headers, dict(zip(table.headers, cells, strict=True))) if len(cells) == len(table.headers) else None
+class _Cell(NamedTuple):
+    header: str
+    content: Fragment
+
+
+def header_step(unit: Unit, headers: list[str]) -> Step:
+    return Step(
+        move=Move.CELL if unit is Unit.CELL else Move.EACH_LINE,
+        unit=unit,
+        opening="|".join(map(escape, headers)),
+        cost=1,
+        anchors=tuple(Anchor(Kind.COLUMN, header) for header in headers),
     )
 
 
-def fit_columns(
-    context: Context, field: Field, pairs: list[Pair], others: list[Fragment], path: FieldPath
-) -> Learned | None:
-    """Rules for a list of table rows, or None unless its fields are columns that change places."""
-    if not field.children or any(member.repeats for _, member in field.walk()):
+def fit_lines(context: Context, group: Field, targets: list[ListTarget], unlabelled: Readings) -> Lines | None:
+    """None unless every labelled item is a line of a table, under headers that tell its fields apart."""
+    filled = [target for target in targets if target.items]
+    tried = [_paired(context, header_step(unit, [text]), targets) for unit, text in _telling_headers(context, filled)]
+    total = sum(len(target.items) for target in filled)
+    if not (whole := [lines for lines in tried if len(lines.pairs) == total]):
         return None
-    rows = [(row, dict(leaves(item.fields))) for fragment, item in pairs if (row := _row(fragment))]
-    if len(rows) < len(pairs):
-        return None
-    columns = _columns(context, rows)
-    unlabelled = list(filter(None, map(_row, others)))
-    seen = dict.fromkeys([*(row.headers for row, _ in rows), *(row.headers for row in unlabelled)])
-    layouts = [headers for headers in seen if 2 * len(set(headers) & set(columns.values())) > len(columns)]
-    distinct = {_positions(headers, columns): headers for headers in reversed(layouts)}
-    if len(distinct) < 2:
-        return None
-    in_cells: dict[FieldPath, Learned] = {}
-    for leaf, header in columns.items():
-        wanted = [(row.cells[header], values.get(leaf)) for row, values in rows if header in row.cells]
-        task = Task(
-            targets=[target for cell, value in wanted if (target := value_target(cell, [value] if value else []))],
-            unlabelled=tuple(row.cells[header] for row in spread(unlabelled, _UNLABELLED_ROWS) if header in row.cells),
-            name=leaf[-1],
-            paths=(dotted((*path, *leaf)),),
+    reader = context.reader
+
+    def found(lines: Lines) -> list[Fragment]:
+        split = reader.of(lines.step).split
+        return [line for fragment in unlabelled for line in split(fragment, _LINES_OF_AN_UNLABELLED_TABLE)]
+
+    def merit(lines: Lines) -> tuple[int, int]:
+        extra = sum(
+            len(one.unpaired) for one, target in zip(lines.pairings, targets, strict=True) if not target.partial
         )
-        if fit := fit_value(context, task):
-            in_cells[leaf] = fit.learned()
-    options: list[Rule] = []
-    for headers in reversed(distinct.values()):
-        item = Emit(field.name, _cell_rules(field, (), headers, columns, in_cells), repeats=True)
-        options += narrowed(_table_steps(headers, layouts, columns), (Narrow(_ROWS, (item,), every=True),))
-    return replace(sum(in_cells.values(), Learned()), rules=(Either(tuple(options)),))
+        return -extra, len({line.document for line in found(lines)})
+
+    best = max(whole, key=merit)
+    best.headers = _headers_of_fields(context, group, best.pairs)
+    if len({header for own in best.headers.values() for header in own}) < 2:
+        return None
+    _add_unlabelled_headers(context, best, found(best))
+    return best
 
 
-def _columns(context: Context, rows: list[tuple[Row, dict[FieldPath, str]]]) -> Columns:
-    """A cell that is just the value counts twice as much as one that holds it."""
-    votes: dict[FieldPath, Counter[str]] = {}
-    for row, values in rows:
-        for leaf, value in values.items():
-            tally, wanted = votes.setdefault(leaf, Counter()), squeeze(value)
-            for header, cell in row.cells.items():
-                text = context.reader.squeezed(cell)
-                tally[header] += (wanted in text) + (wanted == text)
-    return {leaf: max(tally, key=tally.__getitem__) for leaf, tally in votes.items()}
+def _cells(context: Context, line: Fragment) -> list[_Cell]:
+    table, found = context.reader.shared.lines[line]
+    pairs = zip(found.headers, found.cells, strict=False)
+    return [_Cell(text, line.at(table.start + at[0], table.start + at[1])) for text, at in pairs if text and at]
 
 
-def _positions(headers: Headers, columns: Columns) -> tuple[int, ...]:
-    return tuple(headers.index(header) if header in headers else -1 for header in columns.values())
+def _paired(context: Context, step: Step, targets: list[ListTarget]) -> Lines:
+    def parts(line: Fragment) -> list[Fragment]:
+        return [cell.content for cell in _cells(context, line)]
+
+    split = context.reader.of(step).split
+    return Lines(step, [pair_items(context.reader, one.items, split(one.fragment), parts) for one in targets])
 
 
-def _table_steps(headers: Headers, layouts: list[Headers], columns: Columns) -> Chain:
-    """Steps that find the table, and check as few headers as tell it from the other layouts."""
-    opening = rf"<t[hd]\b{_TO_THE_TEXT}{literal(headers[0])}\s*<[^>]*>"
-    anchors = (Anchor(Kind.COLUMN, headers[0]),)
-    chain = [Step(move=Move.TABLE, opening=opening, body=UP_TO, closing="</table>", cost=1, anchors=anchors)]
-    rivals = [other for other in layouts if _positions(other, columns) != _positions(headers, columns)]
-    checked = max(1, *_positions(headers, columns))
-    while checked:
-        opening = rf"^(?=(?>.*?<t[hd]\b){{{checked}}}{_TO_THE_TEXT}{literal(headers[checked])}\s*<)"
-        anchors = (Anchor(Kind.COLUMN, headers[checked]),)
-        chain.append(Step(move=Move.IF_COLUMN, opening=opening, cost=1, anchors=anchors, position=checked + 1))
-        rivals = [other for other in rivals if other[checked : checked + 1] == (headers[checked],)]
-        telling = (at for at in range(1, len(headers)) for other in rivals if other[at : at + 1] != (headers[at],))
-        checked = next(telling, 0)
-    return tuple(chain)
+def _telling_headers(context: Context, targets: list[ListTarget]) -> list[tuple[Unit, str]]:
+    """The headers above and before the first items' values, from those that most lists have."""
+    counts = Counter(found for one in targets[:20] for found in dict.fromkeys(_headers_of(one.fragment, one.items[0])))
+    values = {value for some in context.values.values() for value in some}
+    telling = [found for found, _ in counts.most_common() if found[1] not in values]
+    return [
+        found
+        for unit in (Unit.ROW, Unit.COLUMN)
+        for found in [one for one in telling if one[0] is unit][:_HEADERS_TRIED]
+    ]
 
 
-def _cell_rules(
-    field: Field, path: FieldPath, headers: Headers, columns: Columns, in_cells: dict[FieldPath, Learned]
-) -> tuple[Rule, ...]:
-    rules: list[Rule] = []
-    for member in field.children:
-        leaf = (*path, member.name)
-        if member.children and (inner := _cell_rules(member, leaf, headers, columns, in_cells)):
-            rules.append(Emit(member.name, inner))
-        elif leaf in in_cells and columns[leaf] in headers:
-            position, cell = headers.index(columns[leaf]) + 1, tag_expression("td")
-            opening = f"^(?>.*?{cell}){{{position}}}" if position > 1 else cell
-            anchors = (Anchor(Kind.COLUMN, columns[leaf]),)
-            step = Step(move=Move.INSIDE, opening=opening, body=UP_TO, closing="</td>", cost=1, anchors=anchors)
-            rules.append(Narrow(step, in_cells[leaf].rules))
-    return tuple(rules)
+def _headers_of(fragment: Fragment, item: Item) -> Iterator[tuple[Unit, str]]:
+    document = fragment.document
+    for value in dict.fromkeys([rarest(fragment, item.values[:6]), *item.values[:6]]):
+        for holder in (place.element for place in occurrences(fragment, value, 4)):
+            for cell in islice((one for one in (holder.lineage() if holder else ()) if one.tag in CELLS), 2):
+                above, before = document.cell_above(cell), document.cell_before(cell)
+                for unit, header in ((Unit.ROW, above), (Unit.COLUMN, before)):
+                    is_near = header and header.start >= fragment.start and header.end - header.start < 20 * MAX_HEADER
+                    text = visible_text(document.content(header).source) if header and is_near else ""
+                    if 0 < len(text) <= MAX_HEADER and any(map(str.isalpha, text)):
+                        yield unit, text
+
+
+def value_at(fields: Any, path: FieldPath) -> Any:
+    for name in path:
+        fields = (fields or {}).get(name)
+    return fields
+
+
+def _units(group: Field, path: FieldPath = ()) -> Iterator[FieldPath]:
+    for member in group.children:
+        own = (*path, member.name)
+        yield from _units(member, own) if member.children and not member.repeats else (own,)
+
+
+def _headers_of_fields(context: Context, group: Field, pairs: list[Pair]) -> dict[FieldPath, list[str]]:
+    """In each layout a field has one header. A cell that is just the value counts twice."""
+    layouts: dict[tuple[str, ...], list[Pair]] = {}
+    for pair in pairs:
+        layouts.setdefault(context.reader.shared.lines[pair.fragment][1].headers, []).append(pair)
+    headers: dict[FieldPath, list[str]] = {}
+    for path in _units(group):
+        for layout in layouts.values():
+            votes: Counter[str] = Counter()
+            for line, item in spread([pair for pair in layout if value_at(pair.item.fields, path)], _LINES_VOTING):
+                values = [value for _, value in leaves(value_at(item.fields, path))]
+                for header, content in _cells(context, line):
+                    if all(occurrences(content, value, 1) for value in values):
+                        votes[header] += 1 + (context.reader.squeezed(content) == squeeze(values[0]))
+            if votes:
+                own = headers.setdefault(path, [])
+                best = max(votes, key=lambda header: (votes[header], header in own, _is_named(context, path, header)))
+                own += [best] * (best not in own)
+    return headers
+
+
+def _is_named(context: Context, path: FieldPath, header: str) -> bool:
+    return any(is_spelling_of(header, name) for name in (" ".join(path), *context.keywords.get(path[-1], ())))
+
+
+def _add_unlabelled_headers(context: Context, lines: Lines, unlabelled: list[Fragment]) -> None:
+    """Where a layout lacks a field's headers, take one that no label shows, if it is the only one to say the same."""
+    shared = context.reader.shared
+    labelled = {header for pair in lines.pairs for header in shared.lines[pair.fragment][1].headers}
+    for layout in dict.fromkeys(shared.lines[line][1].headers for line in unlabelled):
+        for path, own in lines.headers.items():
+            taken = labelled.union(*lines.headers.values())
+            new = [header for header in layout if header and header not in taken] if set(own).isdisjoint(layout) else []
+            named = [header for header in new if _is_named(context, path, header)]
+            alike = named or [header for header in new if any(is_wording_of(header, known) for known in own)]
+            own += alike if len(alike) == 1 else []

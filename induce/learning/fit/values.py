@@ -7,21 +7,25 @@ from induce.learning.context import Context
 from induce.learning.fit.search import Search
 from induce.learning.fit.seeds import seeds
 from induce.learning.matching import Readings
+from induce.learning.propose import structure
 from induce.learning.propose.cleaning import cleaning_steps
 from induce.learning.rankings import OPTIONS_KEPT, Difference, Option, Ranking, Subject
 from induce.learning.rules import Learned, value_rules
 from induce.learning.sampling import skeleton, varied
+from induce.learning.score.chances import terms
 from induce.learning.score.scorer import Candidate, Scorer
 from induce.learning.score.shapes import shape
 from induce.learning.steps import Chain, Chains, Step
 from induce.learning.targets import Target
 from induce.learning.tasks import Known, Task
+from induce.patml import Unit
 
 TARGETS_SEARCHED = 20
 ROUNDS = 3
 MAX_ALTERNATIVES = 4
 
 _VALUE_SEEDS, _REGION_SEEDS = 4, 2
+_COPIES_NAMED = 8
 _GOALS = 24
 _VARIANTS_KEPT = 60
 _RIVALS_HEARD = 9
@@ -53,19 +57,28 @@ class Fit:
         task, text = self.scorer.task, self.scorer.reader.text
         answer = self.scorer.reader.squeezed if task.name else bool
         disputes: dict[str, float] = {}
-        options = [Option(chosen.chains, self.scorer.terms(chosen))]
-        for rival in [one for one in self.candidates if one is not chosen][:_RIVALS_HEARD]:
+        subject = Subject.VALUE if task.name else Subject.REGION
+        rivals = [one for one in self.candidates if one is not chosen][:_RIVALS_HEARD]
+        contest = self.scorer.contest([chosen, *rivals])
+
+        def option(one: Candidate, difference: Difference | None = None) -> Option:
+            chance = contest.chance(self.scorer.ranker, one.features)
+            return Option(
+                one.chains, terms(self.scorer.weights, one.features), chance, one.errors, one.off_mark, difference
+            )
+
+        options = [option(chosen)]
+        for rival in rivals:
             rows = zip(task.unlabelled, rival.unlabelled, chosen.unlabelled, strict=True)
             differing = [
                 (page.document.name, its, own) for page, its, own in rows if page and answer(its) != answer(own)
             ]
-            closeness = min(1.0, 1 - (chosen.score - rival.score) / _CLEAR_LEAD)
+            closeness = min(1.0, 1 - (chosen.score - rival.score) / _CLEAR_LEAD) if rival.errors <= chosen.errors else 0
             for page, *_ in differing if closeness > 0 else ():
                 disputes.setdefault(page, closeness)
             if len(options) < OPTIONS_KEPT:
                 first = next((Difference(page, text(its), text(own)) for page, its, own in differing), None)
-                options.append(Option(rival.chains, self.scorer.terms(rival), first))
-        subject = Subject.VALUE if task.name else Subject.REGION
+                options.append(option(rival, first))
         return Ranking(subject, task.paths, tuple(options), len(self.candidates), disputes)
 
 
@@ -107,7 +120,7 @@ class _Round:
         while pending and len(tried) < MAX_ALTERNATIVES:
             first = min(pending, key=lambda target: len(target.places))
             tried.append(first)
-            fresh = self.scorer.rank(list(self._search(first, pending)))
+            fresh = self.scorer.rank([*self._from_structure(first), *self._search(first, pending)])
             ranked = self._improved(self.scorer.rank([*ranked, *fresh, *self._combined(ranked[:2], fresh, pending)]))
             right = {
                 one.target for best in ranked[:1] for one in self.scorer.outcomes(best) if self.scorer.is_right(*one)
@@ -122,6 +135,16 @@ class _Round:
     def _candidate(self, chains: Chains) -> Candidate:
         read = self.reader.read_all
         return Candidate(chains, read(chains, self.fragments), read(chains, self.task.unlabelled))
+
+    def _from_structure(self, first: Target) -> Iterator[Candidate]:
+        """The rules of one step that read a copy of the first value."""
+        seen = [place for place in first.places if not place.is_in_tag][:_COPIES_NAMED]
+        unseen = [place for place in first.places if place.is_in_tag][: 2 * _COPIES_NAMED]
+        for place in seen + unseen if self.task.name else ():
+            for step in structure.to_value(self.reader, first.fragment, place):
+                found = self.reader.of(step)[first.fragment]
+                if found and found.holds(place) and self.scorer.is_right(first, found):
+                    yield self._candidate(((step,),))
 
     def _search(self, first: Target, pending: list[Target]) -> Iterator[Candidate]:
         name = self.task.name
@@ -153,11 +176,7 @@ class _Round:
     def _with_fallbacks(self, ranked: list[Candidate]) -> list[Candidate]:
         """The best rule, followed by each that fits as well, for the pages where it finds nothing."""
         best, *others = ranked
-        fitting = [
-            one
-            for one in others
-            if (one.features.fit, one.features.spurious) >= (best.features.fit, best.features.spurious)
-        ]
+        fitting = [one for one in others if one.errors <= best.errors]
         return [best.otherwise(other) for other in fitting[:29]]
 
     def _improved(self, ranked: list[Candidate]) -> list[Candidate]:
@@ -180,12 +199,13 @@ class _Round:
         return ranked
 
     def _limited(self, candidate: Candidate) -> Iterator[Chains]:
-        for limit in sorted(self.limits, key=lambda step: step.cost)[:_VARIANTS_KEPT]:
+        is_json = any(step.unit is Unit.JSON for chain in candidate.chains for step in chain)
+        for limit in [] if is_json else sorted(self.limits, key=lambda step: step.cost)[:_VARIANTS_KEPT]:
             yield tuple((limit, *chain) for chain in candidate.chains)
 
     def _cleaned(self, candidate: Candidate) -> Iterator[Chains]:
         name, chains = self.task.name, candidate.chains
-        if not name or any(step.attribute for chain in chains for step in chain):
+        if not name or any(step.attribute or step.unit is Unit.JSON for chain in chains for step in chain):
             return
         readings = candidate.unlabelled + candidate.labelled
         for step in [*cleaning_steps(self.context, name, readings), *self.task.known.cuts_for(name)]:
@@ -195,4 +215,4 @@ class _Round:
 
 def _is_enclosed(chain: Chain) -> bool:
     """Whether a chain's last step says both where its region starts and where it ends."""
-    return bool(chain and chain[-1].anchors and chain[-1].closing)
+    return bool(chain and chain[-1].anchors and chain[-1].is_closed)

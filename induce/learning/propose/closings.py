@@ -4,6 +4,7 @@ from induce.learning.anchors import Anchor, Kind, PlacedAnchor
 from induce.learning.propose.edges import Edges
 from induce.learning.propose.expressions import tag_head
 from induce.pages.document import Fragment
+from induce.pages.dom import HEADINGS
 from induce.pages.text import BREAKS
 
 _REACH = 3000
@@ -25,8 +26,18 @@ def closings(opening: PlacedAnchor, value: Fragment) -> list[Edges]:
             tags.append(token.tag)
             if len(tags) == _TAGS_TRIED:
                 break
+    sections = _section_end(opening, value, passed)
     # A start tag that ends one region begins the next, and the last region has no next.
-    return [
+    return sections + [
         Edges(tag_head(tag) if tag[0] == "/" else f"(?:{tag_head(tag)}|$)", 0.04 * rank, (Anchor(Kind.TAG, tag=tag),))
         for rank, tag in enumerate(tag for tag in tags if tag not in passed)
     ]
+
+
+def _section_end(opening: PlacedAnchor, value: Fragment, passed: set[str]) -> list[Edges]:
+    """What stands under a heading ends at the next heading of its rank."""
+    own = value.document.dom.around(opening.start + 1, opening.start + 2) if opening.anchor.is_worded else None
+    heading = own.nearest(*HEADINGS) if own else None
+    if heading is None or heading.tag in passed or heading.end > value.start:
+        return []
+    return [Edges(f"(?:{tag_head(heading.tag)}|$)", 0.06, (Anchor(Kind.TAG, tag=heading.tag),))]

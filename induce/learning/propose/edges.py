@@ -9,10 +9,10 @@ from induce.learning.anchors import Anchor, Kind
 from induce.learning.context import Context
 from induce.learning.propose.expressions import literal, tag_expression, tag_head
 from induce.pages.document import Fragment
-from induce.pages.text import COMMENT, ENTITY
+from induce.pages.text import COMMENT, ENTITY, UNSPACED
 from induce.patml.dialect import escape
 
-_PIECE = re.compile(rf"(?:\s|&nbsp;)+|{ENTITY.pattern}|\d+(?:[.,]\d+)*|[^\W\d]+|.", re.DOTALL)
+_PIECE = re.compile(rf"(?:\s|&nbsp;)+|{ENTITY.pattern}|\d+(?:[.,]\d+)*|[^\W\d{UNSPACED}]+|.", re.DOTALL)
 _REACH = 300
 _LONGEST = 6
 _MOST_ALTERNATIVES = 6

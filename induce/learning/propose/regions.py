@@ -8,12 +8,17 @@ from induce.learning.propose import nearby
 from induce.learning.propose.captions import captions_taking_turns
 from induce.learning.propose.closings import closings
 from induce.learning.propose.edges import Edges, Placed, worded_stops
+from induce.learning.propose.elements import element_step
 from induce.learning.propose.positions import by_position, countable
 from induce.learning.steps import UP_TO, Move, Step
 from induce.pages.document import Fragment
 
 
 def from_anchor(placed: PlacedAnchor, ends: list[Edges]) -> Iterator[Step]:
+    if placed.is_element:
+        yield element_step(placed, Move.INSIDE)
+        if placed.opens_closed_element:
+            return
     for end in ends:
         yield Step(
             move=Move.INSIDE if placed.element else Move.AFTER,

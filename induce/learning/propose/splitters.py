@@ -10,12 +10,14 @@ from induce.learning.propose import nearby
 from induce.learning.propose.closings import closings
 from induce.learning.propose.cuts import marks
 from induce.learning.propose.edges import Edges, edges_in
+from induce.learning.propose.elements import element_step
 from induce.learning.propose.expressions import literal, tag_expression
 from induce.learning.propose.tags import tag_anchors
 from induce.learning.steps import UP_TO, Move, Step
 from induce.pages.document import Document, Fragment
 from induce.pages.text import COMMENT, Token
 
+_SEPARATING = ("br", "hr", "/ul", "/ol", "/dl", "/table")
 _LOOK_BACK = 5
 _LONGEST_SEQUENCE = 4
 
@@ -40,7 +42,7 @@ def splitters(
     if following:
         steps += _separators(context, region.at(own.end, following.extent.start))
     for step in steps:
-        item = next((one for one in context.reader.matcher(step.expression).split(window) if one.holds(own)), None)
+        item = next((one for one in context.reader.of(step).split(window) if one.holds(own)), None)
         if item and not (following and item.holds(following.lead)):
             yield step
 
@@ -59,10 +61,12 @@ def _from_anchor(placed: PlacedAnchor, item: Fragment, stops: list[Edges]) -> It
             stops=ends,
         )
 
+    if placed.is_element:
+        yield element_step(placed, Move.EACH, whole=placed.end > item.start)
     ends = closings(placed._replace(end=min(placed.end, item.start)), item) + (
         stops if placed.anchor.is_in_prose else []
     )
-    for end in ends:
+    for end in () if placed.is_element and placed.opens_closed_element else ends:
         closing, cost = end.expression, placed.cost + end.cost
         if not placed.opens_closed_element:
             # What ends the examples may be optional, as a list of children is, so the next item ends one too.
@@ -114,5 +118,5 @@ def _separators(context: Context, gap: Fragment) -> Iterator[Step]:
         ends_in_tag = expression.endswith(r"\b") and "<" in expression
         if not expression.endswith("<"):
             yield step(expression + "[^>]*>" if ends_in_tag else expression, 1.4, marks(text.strip() or " "))
-    for token in [token for token in gap.tokens if token.tag in ("br", "hr")][:2]:
+    for token in [token for token in gap.tokens if token.tag in _SEPARATING][:2]:
         yield step(tag_expression(token.tag), 1.45, (Anchor(Kind.TAG, tag=token.tag),))

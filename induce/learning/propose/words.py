@@ -7,9 +7,9 @@ from induce.learning.anchors import Anchor, Kind, PlacedAnchor
 from induce.learning.propose.expressions import MAX_LITERAL, bounded, literal
 from induce.pages.document import Document
 from induce.pages.template import Template
-from induce.pages.text import Token
+from induce.pages.text import UNSPACED, Token
 
-_WORD = re.compile(r"(?<![&\w])[^\W\d_]+")
+_WORD = re.compile(rf"[{UNSPACED}]|(?<![&\w])[^\W\d_{UNSPACED}]+")
 _REACH = 200
 _WORDS_TRIED = 5
 

@@ -5,11 +5,10 @@ from functools import cache
 
 from induce.learning.context import Context
 from induce.learning.score.traits import START_TRAITS, VALUE_TRAITS, surprises, usual_traits
-from induce.learning.score.vocabulary import TEXT_FEATURES, Vocabulary
+from induce.learning.score.vocabulary import Vocabulary
 from induce.learning.targets import Neighbour
+from induce.models.ranker import weighed
 from induce.pages.document import Document, Fragment
-
-READING_FEATURES = (*VALUE_TRAITS, *TEXT_FEATURES, "claimed", "cut_start", "cut_end", "taken_caption", "taken_tags")
 
 
 class Claimed:
@@ -50,7 +49,7 @@ class Profile:
         self.logit = cache(self._logit)
 
     def features(self, reading: Fragment) -> dict[str, float]:
-        """Some of READING_FEATURES. The others are zero."""
+        """Those that are left out are zero."""
         context = self.context
         traits = context.describer.traits(reading)
         features = surprises(traits, self.usual)
@@ -79,5 +78,4 @@ class Profile:
 
     def _logit(self, reading: Fragment) -> float:
         """The log of the odds that a reading is right."""
-        weights = self.context.settings.ranker.reading
-        return weights["bias"] + sum(weights[name] * value for name, value in self.features(reading).items() if value)
+        return weighed(self.context.settings.ranker.reading, self.features(reading))

@@ -7,17 +7,13 @@ from typing import NamedTuple
 
 from induce.learning.sampling import spread
 from induce.learning.score.traits import Describer, Usual, surprises, usual_traits
+from induce.models.ranker import Weights, probability, weighed
 from induce.pages.captions import caption_key
 from induce.pages.document import Fragment
 
 REFERENCES = 40
 
-# How much a difference in each trait of an item's leading value speaks against it.
-_LEAD_DOUBTS = {"tags": 1.8, "classes": 0.2, "near_classes": 0.4, "caption": 1.3, "column": 2.5, "left": 0.5}
-_LEAD_DOUBTS |= {"far_left": 0.2, "right": 0.3, "digits": 0.3}
-_DOUBT_WITH_NO_TEXT = 8.0
-_SLIGHT_DOUBT = 0.5
-_EVEN_ODDS = 2.5
+_LEAD_TRAITS = ("tags", "classes", "near_classes", "caption", "column", "left", "far_left", "right", "digits")
 _SOURCE_READ = 6000
 _TEXTS_READ = 30
 
@@ -39,12 +35,15 @@ class Reference(NamedTuple):
 class ItemProfiles:
     """Describes the items of a site's lists, and remembers a profile for each set of labelled ones."""
 
-    def __init__(self, describer: Describer) -> None:
+    def __init__(self, describer: Describer, weights: Weights) -> None:
+        self.weights = weights
         self.describer = describer
         self.build = cache(self._build)
         self.of = cache(self._profile)
 
     def _build(self, item: Fragment) -> Build:
+        if value := item.json:
+            return Build(frozenset(value.members), [])
         tokens = item.document.tokens_in(item.start, min(item.end, item.start + _SOURCE_READ))
         tags = [token.tag for token in tokens]
         texts = [token for token in tokens if not token.tag]
@@ -65,6 +64,7 @@ class ItemProfile:
         self.ever = frozenset.union(*(build.signs for build in builds))
         self.certainty = len(references) / (len(references) + 2)
         self.longest = max(one.item.size for one in references)
+        self.shortest = min(one.item.size for one in references)
         self.paths = Usual.of([self.describer.tags_at(one.item) for one in references])
         leads = [
             (index, text)
@@ -74,26 +74,33 @@ class ItemProfile:
         ]
         positions = sorted({index for index, _ in leads})
         self.lead_positions = list(dict.fromkeys(index + shift for shift in (0, 1, -1) for index in positions))
-        self.leads = usual_traits((self.describer.traits(text) for _, text in leads), _LEAD_DOUBTS)
+        self.leads = usual_traits((self.describer.traits(text) for _, text in leads), _LEAD_TRAITS)
         self.probability = cache(self._probability)
 
-    def _lead_doubt(self, texts: list[Fragment]) -> float:
-        """How unlike a leading value the likeliest of an item's first texts is."""
-        least = _DOUBT_WITH_NO_TEXT
+    def _lead_features(self, texts: list[Fragment]) -> dict[str, float]:
+        """How the likeliest of an item's first texts differs from a leading value."""
+        least = None
         for text in (texts[index] for index in self.lead_positions if 0 <= index < len(texts)):
             found = surprises(self.describer.traits(text), self.leads)
-            least = min(least, sum(_LEAD_DOUBTS[name] * surprise for name, surprise in found.items()))
-            if least < _SLIGHT_DOUBT:
+            if least is None or sum(found.values()) < sum(least.values()):
+                least = found
+            if len(least) < 2:
                 break
-        return least
+        return {"no_text": 1.0} if least is None else least
+
+    def features(self, item: Fragment) -> dict[str, float]:
+        signs, texts = self.profiles.build(item)
+        features = self._lead_features(texts) if self.leads else {}
+        if self.describer.tags_at(item) not in self.paths.seen:
+            features["path" if self.leads else "path_alone"] = self.paths.surprise
+        only = self.describer.reader.text(texts[0]) if len(texts) == 1 else ""
+        return features | {
+            "lacking": self.certainty * len(self.always - signs) / max(1, len(self.always)),
+            "strange": self.certainty * len(signs - self.ever) / max(1, len(signs)),
+            "longer": max(0.0, math.log(item.size / (4 * self.longest + 300))),
+            "shorter": max(0.0, math.log(self.shortest / (2 * item.size + 10))),
+            "template": bool(only) and self.describer.template.caption_in(only) == only,
+        }
 
     def _probability(self, item: Fragment) -> float:
-        signs, texts = self.profiles.build(item)
-        doubt = self._lead_doubt(texts) if self.leads else 0.0
-        if self.describer.tags_at(item) not in self.paths.seen:
-            doubt += self.paths.surprise * (0.4 if self.leads else 1.5)
-        lacking = len(self.always - signs) / max(1, len(self.always))
-        strange = len(signs - self.ever) / max(1, len(signs))
-        doubt += self.certainty * (2 * lacking + 1.5 * strange)
-        doubt += max(0.0, math.log(item.size / (4 * self.longest + 300)))
-        return 1 / (1 + math.exp(1.5 * (doubt - _EVEN_ODDS)))
+        return probability(weighed(self.profiles.weights, self.features(item)))

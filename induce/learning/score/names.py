@@ -30,3 +30,22 @@ def resemblance(anchor: str, field: str) -> float:
     """
     names, words = _words(field), _words(anchor)
     return sum(any(_is_in(name, word) for name in names) for word in words) / max(1, len(words))
+
+
+@lru_cache(maxsize=50_000)
+def is_spelling_of(text: str, name: str) -> bool:
+    """
+    >>> is_spelling_of("Birthplace:", "birth place"), is_spelling_of("Birth county", "birth place")
+    (True, False)
+    """
+    return "".join(_words(text)) == "".join(_words(name)) != ""
+
+
+def is_wording_of(one: str, other: str) -> bool:
+    """Whether one text is the start of the other, in whole words.
+
+    >>> is_wording_of("Age", "Age in years"), is_wording_of("Birth place", "Birth county")
+    (True, False)
+    """
+    shorter, longer = sorted((_words(one), _words(other)), key=len)
+    return bool(shorter) and longer[: len(shorter)] == shorter

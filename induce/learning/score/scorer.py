@@ -1,7 +1,8 @@
 """Ranking the rules that fit the examples by what they find where there are no labels.
 
 Each reading gets a probability of being right, from how it differs from the examples. Those probabilities give the F1
-that the rule can be expected to reach, which is weighed with its fit and its cost.
+that the rule can be expected to reach, which is weighed with how the rule is built. Labels are constraints: a rule that
+reproduces more of them, at the places that were marked, comes first whatever its score.
 """
 
 import math
@@ -12,18 +13,20 @@ from typing import NamedTuple
 
 from induce.learning.context import Context
 from induce.learning.matching import Readings
+from induce.learning.rankings import Subject
+from induce.learning.score import expectation
+from induce.learning.score.build import build_features
+from induce.learning.score.chances import Contest
 from induce.learning.score.features import Claimed, Profile
-from induce.learning.score.names import resemblance
 from induce.learning.score.vocabulary import Vocabulary
 from induce.learning.steps import Chains, cost_of
 from induce.learning.targets import Target
 from induce.learning.tasks import Task
+from induce.models.ranker import weighed
 from induce.pages.document import Fragment
-from induce.pages.text import Token
+from induce.pages.text import Token, squeeze
 
 _MAX_REFERENCES = 40
-# The examples count as so many pages that every rule gets right, so that a few odd pages cannot buy a complicated rule.
-_PRIOR_PAGES = 6
 # Rules that read one copy of the examples are hardly independent, so n of them have n to this power of a vote together.
 _INDEPENDENCE = 0.2
 # A rule's vote shrinks by this for each example that it misses and another gets.
@@ -31,33 +34,6 @@ _VOTE_AFTER_A_MISS = 0.1
 # Reading the same text on every page is less odd where the examples all have one text too.
 _CONSTANT_LIKE_THE_EXAMPLES = 0.4
 _TOKENS_READ = 200
-
-
-class RuleFeatures(NamedTuple):
-    expected: float = 0.0
-    """The F1 that it can be expected to have on the unlabelled pages."""
-    fit: float = 0.0
-    """Its F1 on the examples that have a value."""
-    spurious: float = 0.0
-    """How often it finds something on those that have none."""
-    cost: float = 0.0
-    alternatives: float = 0.0
-    constant: float = 0.0
-    off_mark: float = 0.0
-    """How often it reads another copy of a value than the one that was marked."""
-    intruders: float = 0.0
-    slip: float = 0.0
-    """Whether it takes one label for a mistake."""
-    in_title: float = 0.0
-    named: float = 0.0
-    """How nearly the caption, class or id that it anchors on is the field's name."""
-    variety: float = 0.0
-    gaps: float = 0.0
-
-    @property
-    def trust(self) -> float:
-        """The log of how far its finding something shows that there is something to find."""
-        return 6 * (self.fit - self.spurious) - 2 * self.intruders - 1.5 * self.slip
 
 
 @dataclass(eq=False)
@@ -68,13 +44,21 @@ class Candidate:
     labelled: Readings
     unlabelled: Readings
     score: float = 0.0
-    features: RuleFeatures = field(default=RuleFeatures(), repr=False)
+    features: dict[str, float] = field(default_factory=dict, repr=False)
+    errors: int = 0
+    """How many labels it fails to reproduce."""
+    off_mark: int = 0
+    """How often it reads another copy of a value than the one that was marked."""
     slip: Target | None = None
     """The example that it takes for mislabelled."""
 
     @property
     def cost(self) -> float:
         return sum(map(cost_of, self.chains))
+
+    @property
+    def standing(self) -> tuple[int, int, float]:
+        return -self.errors, -self.off_mark, self.score
 
     def otherwise(self, other: "Candidate") -> "Candidate":
         def either(first: Readings, second: Readings) -> Readings:
@@ -102,13 +86,16 @@ class Scorer:
         self.task = task
         self.targets = targets
         self.ranker = context.settings.ranker
+        self.weights = self.ranker.value if task.name else self.ranker.region
         texts = [self.reader.text(target.places[0]) for target in targets if target.places]
         rivals = {one.name for one in task.neighbours}
         self.vocabulary = Vocabulary(context, task.name, texts, rivals) if task.name else None
         # Two regions that start at one place are the same answer, wherever they end.
         self.answer: Callable[[Fragment | None], Hashable] = self.reader.squeezed if task.name else _start
         self.varies = len(set(texts)) > 1
-        self.is_always_there = bool(task.name) and len(texts) == len(targets) > 2 and targets[0].fragment.start == 0
+        self.is_on_every_page = len(texts) == len(targets) and targets[0].fragment.start == 0
+        self._texts = set(map(squeeze, texts))
+        self._name = task.name or task.paths[0].rpartition(".")[2]
         self._claimed = Claimed(task.known.claimed)
         self._profiles: dict[object, Profile] = {}
 
@@ -140,18 +127,24 @@ class Scorer:
             read = map(self.reader.squeezed, readings) if self.vocabulary else readings
             distinct.setdefault((*map(_start, one.labelled), *read), one)
         candidates = list(distinct.values())
+        if not candidates:
+            return []
         for candidate in candidates:
-            if not candidate.features.fit:
-                candidate.slip = self.slip(candidate)
-                candidate.features = self._features(candidate)
-        for candidate, expected in zip(candidates, self._expected(candidates) if candidates else (), strict=True):
-            candidate.features = candidate.features._replace(expected=expected)
-            candidate.score = sum(self.terms(candidate).values())
-        return sorted(candidates, key=lambda candidate: -candidate.score)
+            if not candidate.features:
+                self._describe(candidate)
+        votes = self.votes(candidates)
+        expected = expectation.of_values(self._odds(candidates, votes), self.answers(candidates))
+        for candidate, own, shares in zip(candidates, expected, votes, strict=True):
+            candidate.features |= {"expected": own, "agreement": sum(shares) / max(1, len(shares))}
+            candidate.score = weighed(self.weights, candidate.features)
+        return sorted(candidates, key=lambda candidate: candidate.standing, reverse=True)
 
-    def terms(self, candidate: Candidate) -> dict[str, float]:
-        """What each feature adds to a candidate's score."""
-        return {name: self.ranker.rule[name] * value for name, value in candidate.features._asdict().items()}
+    def contest(self, ranked: list[Candidate]) -> Contest:
+        subject, pages = Subject.VALUE if self.task.name else Subject.REGION, len(self.context.template.documents)
+        return Contest(subject, sum(bool(one.places) for one in self.targets), pages, [one.features for one in ranked])
+
+    def answers(self, candidates: list[Candidate]) -> list[list[Hashable]]:
+        return [list(map(self.answer, candidate.unlabelled)) for candidate in candidates]
 
     def votes(self, candidates: list[Candidate]) -> list[list[float]]:
         """For each unlabelled reading of each candidate, the share of the candidates that read the same there."""
@@ -173,58 +166,67 @@ class Scorer:
             columns.append([tally[answer] / total for answer in answers])
         return [[column[row] for column in columns] for row in range(len(candidates))]
 
-    def _odds(self, candidates: list[Candidate]) -> list[list[float]]:
+    def distrust(self, candidates: list[Candidate]) -> list[dict[str, float]]:
+        """The features that all the readings of a candidate share: how far it falls short of the others."""
+        own = [
+            {"misfit": one["spurious"] - one["fit"], "intruders": one.get("intruders", 0.0), "slip": one["slip"]}
+            for one in (candidate.features for candidate in candidates)
+        ]
+        best = min(own, key=lambda one: (one["misfit"], one["slip"], one["intruders"]))
+        return [{name: value - best[name] for name, value in one.items()} for one in own]
+
+    def _odds(self, candidates: list[Candidate], votes: list[list[float]]) -> list[list[float]]:
         """For each candidate, the odds that each of its unlabelled readings is right."""
-        vote = self.ranker.reading["votes"]
-        most_trust = max(candidate.features.trust for candidate in candidates)
-        rows = []
-        for candidate, shares in zip(candidates, self.votes(candidates), strict=True):
-            logit, trust = self.profile(candidate).logit, math.exp(candidate.features.trust - most_trust)
+        weights = self.ranker.reading
+        vote, rows = weights["votes"], []
+        for candidate, shares, distrust in zip(candidates, votes, self.distrust(candidates), strict=True):
+            logit, shift = self.profile(candidate).logit, weighed(weights, distrust) - weights["bias"]
             pairs = zip(candidate.unlabelled, shares, strict=True)
-            rows.append([trust * math.exp(logit(found) + vote * share) if found else 0.0 for found, share in pairs])
+            rows.append([math.exp(logit(found) + shift + vote * share) if found else 0.0 for found, share in pairs])
         return rows
 
-    def _expected(self, candidates: list[Candidate]) -> list[float]:
-        """Each candidate's expected F1. The readings of one fragment compete: at most one of them is right."""
-        right = [0.0] * len(candidates)
-        true = 0.0
-        for index, column in enumerate(zip(*self._odds(candidates), strict=True)):
-            answers = [self.answer(candidate.unlabelled[index]) for candidate in candidates]
-            best = max(column)
-            favourite = answers[column.index(best)]
-            second = max((odds for odds, answer in zip(column, answers, strict=True) if answer != favourite), default=0)
-            true += best / (1 + best)
-            for row, (odds, answer) in enumerate(zip(column, answers, strict=True)):
-                right[row] += odds / (1 + odds + (second if answer == favourite else best))
-        counts = (len(one.unlabelled) - one.unlabelled.count(None) for one in candidates)
-        return [(2 * hits + _PRIOR_PAGES) / (n + true + _PRIOR_PAGES) for hits, n in zip(right, counts, strict=True)]
-
-    def _features(self, candidate: Candidate) -> RuleFeatures:
-        """All but `expected`, which depends on the other candidates."""
+    def _describe(self, candidate: Candidate) -> None:
+        """Set all that does not depend on the other candidates."""
+        candidate.slip = self.slip(candidate)
         outcomes = [one for one in self.outcomes(candidate) if one.target is not candidate.slip]
         wanted = [one for one in outcomes if one.target.places]
         right = sum(self.is_right(*one) for one in wanted)
         spurious = sum(found is not None for target, found in outcomes if not target.places)
-        texts = [self.reader.squeezed(found) for found in candidate.unlabelled if found] if self.vocabulary else []
+        # A region where its group is absent breaks no label, so long as the rules inside find nothing there.
+        candidate.errors = len(wanted) - right + (spurious if self.vocabulary else 0)
+        candidate.off_mark = sum(not one.overlaps(target.marked) for target, one in outcomes if target.marked and one)
+        candidate.features = build_features(candidate.chains, self._name, self.context.keywords.get(self._name, ()))
+        candidate.features |= {
+            "fit": 2 * right / (len(wanted) + sum(one.found is not None for one in wanted)),
+            "spurious": spurious / (len(wanted) + spurious),
+            "slip": candidate.slip is not None,
+        }
+        if self.vocabulary:
+            candidate.features |= self._value_features(candidate, wanted[0].found)
+        else:
+            candidate.features["intruders"] = max(map(self._intruders, outcomes))
+
+    def _value_features(self, candidate: Candidate, first: Fragment | None) -> dict[str, float]:
+        texts = [self.reader.squeezed(found) for found in candidate.unlabelled if found]
         is_constant = len(texts) > 2 and len(set(texts)) == 1
-        off_mark = [not one.start < target.marked.end <= one.end for target, one in outcomes if target.marked and one]
-        anchors = [step.anchors[0] for step in candidate.chains[0] if step.anchors and not step.is_guard]
-        first = outcomes[0].found
         holder = first.document.dom.around(first.start, first.start + 1) if first else None
-        return RuleFeatures(
-            fit=2 * right / (len(wanted) + sum(one.found is not None for one in wanted)),
-            spurious=spurious / (len(wanted) + spurious),
-            cost=candidate.cost,
-            alternatives=len(candidate.chains) - 1,
-            constant=is_constant * (1.0 if self.varies else _CONSTANT_LIKE_THE_EXAMPLES),
-            off_mark=sum(off_mark) / max(1, len(off_mark)),
-            intruders=0.0 if self.vocabulary else max(map(self._intruders, outcomes)),
-            slip=candidate.slip is not None,
-            in_title=holder is not None and holder.tag == "title",
-            named=max((resemblance(anchor.text, self.task.name or "") for anchor in anchors), default=0.0),
-            variety=(len(set(texts)) + 1) / (len(texts) + 1) if self.is_always_there else 1.0,
-            gaps=1 - len(texts) / len(candidate.unlabelled) if self.is_always_there and candidate.unlabelled else 0.0,
-        )
+        lacking = 1 - len(texts) / len(candidate.unlabelled) if self.is_on_every_page and candidate.unlabelled else 0.0
+        is_always_there = self.is_on_every_page and len(self.targets) > 2
+        return {
+            "constant": is_constant * (1.0 if self.varies else _CONSTANT_LIKE_THE_EXAMPLES),
+            "echo": sum(text in self._texts for text in texts) / max(1, len(texts)),
+            "follows_value": any(
+                step.names_value(self.reader.text(found))
+                for found in candidate.labelled[:_MAX_REFERENCES]
+                if found
+                for chain in candidate.chains
+                for step in chain
+            ),
+            "in_title": holder is not None and holder.tag == "title",
+            "in_heading": holder is not None and holder.nearest("h1") is not None,
+            "variety": (len(set(texts)) + 1) / (len(texts) + 1) if is_always_there else 1.0,
+            "gaps" if is_always_there else "sparse": lacking,
+        }
 
     def slip(self, candidate: Candidate) -> Target | None:
         """The one example that contradicts a rule, if what the rule finds there stands exactly as the others do."""

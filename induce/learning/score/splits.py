@@ -1,7 +1,8 @@
 """Ranking the ways to split a list: by their fit, and by how like the labelled items their other items are."""
 
 import math
-from statistics import mean
+from bisect import bisect_left
+from collections import Counter
 
 from induce.examples.locating import occurrences
 from induce.learning.context import Context
@@ -9,8 +10,12 @@ from induce.learning.fit.excerpts import Excerpt
 from induce.learning.fit.items import Pair
 from induce.learning.fit.splits import Split
 from induce.learning.matching import Readings
+from induce.learning.score import expectation
+from induce.learning.score.build import build_features
 from induce.learning.steps import cost_of
+from induce.models.ranker import weighed
 from induce.pages.document import Fragment
+from induce.pages.text import squeeze
 
 SPLITS_JUDGED = 80
 ITEMS_JUDGED = 200
@@ -20,42 +25,104 @@ _OUT_OF_REACH = 0.35
 # Only a split that fits about as well as any can testify that an item is there.
 _AS_GOOD = 0.1
 _SURELY_AN_ITEM = 0.96
+_TEXTS_COMPARED = 30
+_LETTERS_COMPARED = 40
+
+Found = list[tuple[Fragment, ...]]
+"""What a split gives of each unlabelled fragment."""
+
+
+def _fit(missed: int, extra: int, total: int) -> dict[str, float]:
+    return {
+        "missed": missed / total,
+        "any_missed": bool(missed),
+        "extra": extra / (total + extra),
+        "any_extra": bool(extra),
+    }
+
+
+def _promise(split: Split) -> float:
+    """A quick guess from the labels alone, which says only which splits are worth scoring."""
+    own = split.features
+    misfit = 2 * own["missed"] + 0.6 * own["extra"] + 0.05 * (own["any_missed"] + own["any_extra"] + own["slip"])
+    return -misfit - 0.025 * cost_of(split.chain)
 
 
 class SplitScorer:
-    def __init__(self, context: Context, excerpts: list[Excerpt], unlabelled: Readings) -> None:
+    def __init__(self, context: Context, excerpts: list[Excerpt], unlabelled: Readings, paths: tuple[str, ...]) -> None:
         self.context = context
         self.reader = context.reader
         self.excerpts = excerpts
         self.unlabelled = unlabelled
+        self.paths = paths
+        self.weights = context.settings.ranker.split
         self.total = sum(len(excerpt.items) for excerpt in excerpts)
 
     def rank(self, splits: list[Split]) -> list[Split]:
         for split in splits:
             self._forgive(split)
-            split.terms = self._fit(split.missed, len(split.extra), self.total) | {
-                "cost": -0.025 * cost_of(split.chain),
-                "slip": -0.04 * bool(split.forgotten),
-            }
-        splits = self._held_against_the_whole(sorted(splits, key=lambda split: -split.score))
-        best_fit = splits[0].score if splits else 0.0
-        distinct: dict[object, tuple[Split, list[tuple[Fragment, ...]]]] = {}
+            split.features = _fit(split.missed, len(split.extra), self.total) | {"slip": bool(split.forgotten)}
+        splits = self._held_against_the_whole(sorted(splits, key=_promise, reverse=True))
+        distinct: dict[object, tuple[Split, Found]] = {}
         for split in splits[: SPLITS_JUDGED * 5]:
-            if split.score < best_fit - _OUT_OF_REACH or len(distinct) == SPLITS_JUDGED:
+            if _promise(split) < _promise(splits[0]) - _OUT_OF_REACH or len(distinct) == SPLITS_JUDGED:
                 break
-            found = [split.items(self.reader, fragment, ITEMS_JUDGED) for fragment in self.unlabelled]
+            found = self.found_by(split)
             distinct.setdefault((tuple(pair.fragment for pair in split.pairs), *found), (split, found))
-        likely = {split: self._likely(split, found) for split, found in distinct.values()}
-        witnesses = [own for split, own in likely.items() if split.score > best_fit - _AS_GOOD]
-        true = sum(map(max, zip(*witnesses, strict=True)))
-        for split, found in distinct.values():
-            right = min(sum(likely[split]), true)
-            split.terms["expected"] = (2 * right + 1) / (sum(map(len, found)) + true + 1)
-            split.terms["slack"] = -self._slack(split)
-        return sorted(likely, key=lambda split: -split.score)
+        judged = dict(distinct.values())
+        if judged:
+            self._describe(judged)
+        ranked = sorted(judged, key=lambda split: -split.score)
+        if ranked and self.context.settings.observe:
+            self.context.settings.observe(self, ranked)
+        return ranked
 
-    def _fit(self, missed: int, extra: int, total: int) -> dict[str, float]:
-        return {"fit": -2 * missed / total, "spurious": -0.6 * extra / (total + extra) - 0.05 * bool(extra)}
+    def found_by(self, split: Split) -> Found:
+        return [split.items(self.reader, fragment, ITEMS_JUDGED) for fragment in self.unlabelled]
+
+    def witnesses(self, splits: list[Split]) -> list[bool]:
+        best = max(map(_promise, splits))
+        return [_promise(split) > best - _AS_GOOD for split in splits]
+
+    def _describe(self, judged: dict[Split, Found]) -> None:
+        name = self.paths[0].rpartition(".")[2]
+        counts = [sum(map(len, found)) for found in judged.values()]
+        witnesses = self.witnesses(list(judged))
+        expected = expectation.of_splits([self._likely(*entry) for entry in judged.items()], counts, witnesses)
+        texts = [self._texts(found) for found in judged.values()]
+        votes = Counter(text for own, testifies in zip(texts, witnesses, strict=True) if testifies for text in own)
+        most = max(count for count, testifies in zip(counts, witnesses, strict=True) if testifies)
+        is_always_there = all(one.items and one.fragment.start == 0 for one in self.excerpts)
+        for (split, found), own, count, read in zip(judged.items(), expected, counts, texts, strict=True):
+            split.features |= build_features((split.chain,), name, self.context.keywords.get(name, ()))
+            split.features |= self._slack(split) | {
+                "expected": own,
+                "exact": self.is_exact(split),
+                "agreement": sum(map(votes.__getitem__, read)) / (sum(witnesses) * max(1, len(read))),
+                "gaps": found.count(()) / len(found) if is_always_there and found else 0.0,
+                "fewer": max(0.0, math.log((most + 1) / (count + 1))),
+                "repeats": 1 - len(read) / max(1, sum(min(len(items), _TEXTS_COMPARED) for items in found))
+                if count
+                else 0.0,
+            }
+            split.score = weighed(self.weights, split.features)
+
+    def _texts(self, found: Found) -> set[tuple[int, str]]:
+        """The start of each item's text, with the number of its list."""
+        starts = ((at, item) for at, items in enumerate(found) for item in items[:_TEXTS_COMPARED])
+        return {(at, self._opening(item)) for at, item in starts}
+
+    def _opening(self, item: Fragment) -> str:
+        if item.json:
+            return self.reader.squeezed(item)[:_LETTERS_COMPARED]
+        document = item.document
+        first, last = (bisect_left(document.text_starts, edge) for edge in item.span)
+        texts = "".join(token.text for token in document.texts[first : min(last, first + 6)])
+        return squeeze(texts[: 2 * _LETTERS_COMPARED] or self.reader.text(item))[:_LETTERS_COMPARED]
+
+    def is_exact(self, split: Split) -> bool:
+        """Whether each item is a value and nothing more."""
+        return all([self.reader.squeezed(fragment)] == item.squeezed for fragment, item in split.pairs[:ITEMS_JUDGED])
 
     def _held_against_the_whole(self, splits: list[Split]) -> list[Split]:
         """Where only the start of a list was read, score the best splits again by how many items they find in all."""
@@ -70,15 +137,13 @@ class SplitScorer:
             if (key := (split.splitter, regions)) not in surpluses:
                 if len(surpluses) == SPLITS_JUDGED:
                     continue
-                matcher = self.reader.matcher(split.splitter.expression)
+                matcher = self.reader.of(split.splitter)
                 surpluses[key] = [one.surplus(matcher, region) for one, region in zip(long, regions, strict=True)]
             lacking, more = (sum(max(0, side * one) for one in surpluses[key]) for side in (-1, 1))
-            whole = self._fit(split.missed + lacking, len(split.extra) + more, total)
-            # Every labelled item counts, so losing even one must outweigh what a wider splitter costs.
-            whole["fit"] -= 0.05 * bool(split.missed + lacking)
-            split.terms |= {name: min(term, split.terms[name]) for name, term in whole.items()}
+            whole = _fit(split.missed + lacking, len(split.extra) + more, total)
+            split.features |= {name: max(value, split.features[name]) for name, value in whole.items()}
             counted.append(split)
-        return sorted(counted, key=lambda split: -split.score)
+        return sorted(counted, key=_promise, reverse=True)
 
     def _forgive(self, split: Split) -> None:
         """Fragments that look just like items, all in one example with no list, mean that its list was overlooked."""
@@ -92,11 +157,12 @@ class SplitScorer:
         if min(map(split.profile(self.context).probability, split.extra)) > _SURELY_AN_ITEM:
             split.forgotten, split.extra = target, []
 
-    def _slack(self, split: Split) -> float:
+    def _slack(self, split: Split) -> dict[str, float]:
         """Against items that start long before their values or run far past them, since rules inside can leak."""
         lengths = [(fragment.size + 300) / (300 + 60 * len(item.squeezed)) for fragment, item in split.pairs]
         lead_in = min(map(_texts_before_values, split.pairs[:8]))
-        return 0.015 * math.log(max(lengths)) + 0.004 * math.log(mean(lengths)) + 0.05 * math.log(max(1, lead_in - 1))
+        longest, length = math.log(max(lengths)), math.log(sum(lengths) / len(lengths))
+        return {"longest": longest, "length": length, "lead_in": math.log(max(1, lead_in - 1))}
 
     def _likely(self, split: Split, found: list[tuple[Fragment, ...]]) -> list[float]:
         """For each unlabelled fragment, how many of its parts can be expected to be items."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from induce.learning.matching import Reader
+from induce.learning.reader import Reader
 from induce.learning.score.shapes import PIECES, kind_of, text_traits
 from induce.pages.captions import caption_key
 from induce.pages.document import Document, Fragment

@@ -9,17 +9,6 @@ from induce.learning.context import Context
 from induce.learning.score.shapes import TextTraits, fingerprint, text_traits, words
 from induce.learning.score.traits import surprises, usual_traits
 
-TEXT_FEATURES: tuple[str, ...] = (
-    *TextTraits._fields,
-    "unlike",
-    "rival",
-    "rival_words",
-    "known_words",
-    "longer",
-    "shorter",
-)
-TEXT_FEATURES += ("template", "new_words", "dangling", "unbalanced")
-
 _SHAPES_KEPT = 100
 _VALUES_READ = 2000
 _MOST_FOR_LENGTH = 3.0
