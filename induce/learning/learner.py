@@ -8,6 +8,7 @@ from induce.examples.hints import hints_by_name, keywords_by_name
 from induce.examples.locating import group_extents, occurrences
 from induce.examples.reading import Example
 from induce.examples.training_set import TrainingSet
+from induce.learning.admitting import where_rules_work
 from induce.learning.context import Context, Settings
 from induce.learning.fit.excerpts import ListTarget
 from induce.learning.fit.items import Item
@@ -30,6 +31,9 @@ from induce.schema import Field
 # A record that spans more source than this fills its page.
 _COMPACT = 1500
 _LIKELY_ITEM = 0.8
+_VALUES_READ, _FIELDS_PLACED = 200, 6
+# The share of the unlabelled pages that must have been left out wrongly.
+_WORTH_LEARNING_AGAIN = 0.2
 
 
 @dataclass(frozen=True)
@@ -59,28 +63,28 @@ def learn_rules(training_set: TrainingSet, settings: Settings, advance: Callable
         for document, example in examples
     ]
     filled = [document for document, example in examples if example.records]
-    others = [Document(page) for page in training_set.others]
-    unlabelled = of_the_kind(filled, others)
     values: dict[str, list[str]] = {}
     for path, value in leaves([page.fields for page in pages]):
         values.setdefault(path[-1], []).append(value)
-    template = Template(filled + unlabelled, (value for some in values.values() for value in some))
-    context = Context(
-        template,
-        filled,
-        values,
-        hints_by_name(schema, values),
-        keywords_by_name(schema),
-        settings,
-        schema.name is None,
-        advance,
-    )
+    hints, keywords = hints_by_name(schema, values), keywords_by_name(schema)
 
-    learned = _records(Level.of(context, pages, (document.whole for document in unlabelled), paths=()), record)
+    def learned_with(unlabelled: list[Document]) -> tuple[Context, Learned]:
+        template = Template(filled + unlabelled, (value for some in values.values() for value in some))
+        context = Context(template, filled, values, hints, keywords, settings, schema.name is None, advance)
+        return context, _records(Level.of(context, pages, (one.whole for one in unlabelled), paths=()), record)
+
+    others = [Document(page) for page in training_set.others]
+    alike = of_the_kind(filled, others)
+    context, learned = learned_with(alike)
+    admitted = where_rules_work(context, learned.rules, [one for one in others if one not in alike])
+    alike = [one for one in others if one in alike or one in admitted]
+    if len(admitted) > _WORTH_LEARNING_AGAIN * len(alike):
+        context, learned = learned_with(alike)
+
     tree = joined(share_cleaning(context, learned.rules), {(record.name, *path) for path in passages}, ())
     tree = in_schema_order(tree, Field("", (schema.record,)))
-    strangers = [one for one in others if one not in unlabelled] + [one for one, _ in examples if one not in filled]
-    if tree and (step := gate(context, filled[0], _first_places(pages), strangers)):
+    strangers = [one for one in others if one not in alike] + [one for one, _ in examples if one not in filled]
+    if tree and (step := gate(context, filled + alike, strangers, _first_places(pages))):
         tree = (Narrow(step, tree),)
     return Rules(tree, learned.rankings, context)
 
@@ -126,6 +130,7 @@ def _is_compact(page: Fragment, record: Item) -> bool:
 
 
 def _first_places(pages: list[LabelledFragment]) -> list[Fragment]:
-    """Where the first few values of the first labelled record may stand."""
+    """Where the first value of each of a few fields may stand on the first labelled page."""
     page = next(page for page in pages if any(leaves(page.fields)))
-    return [place for _, value in islice(leaves(page.fields), 3) for place in occurrences(page.fragment, value)[:3]]
+    firsts = list(dict(reversed(list(islice(leaves(page.fields), _VALUES_READ)))).values())[::-1]
+    return [place for value in firsts[:_FIELDS_PLACED] for place in occurrences(page.fragment, value, 3)]

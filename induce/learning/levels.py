@@ -23,7 +23,7 @@ from induce.learning.fit.splits import Split, split_ranking
 from induce.learning.fit.tables import Lines, fit_lines, header_step, value_at
 from induce.learning.fit.values import Fit, fit_value
 from induce.learning.matching import Readings
-from induce.learning.rules import Emit, Learned, Narrow, first_of, narrowed, value_rules
+from induce.learning.rules import Emit, Learned, Narrow, as_attributes, first_of, narrowed, value_rules
 from induce.learning.sampling import covering, skeleton, spread, varied
 from induce.learning.score.shapes import shape
 from induce.learning.steps import Chains, Step
@@ -285,6 +285,8 @@ class Level:
             if any(member.name in pair.item.carried for pair in pairs):
                 inner += level._carried(member, pairs)
         rules = (Emit(field.name, inner.rules, repeats=True, key=key),) if field.children else inner.rules
+        if split.splitter.attribute:
+            rules = as_attributes(rules)
         firsts = (place for fragment, item in pairs[:20] for place in occurrences(fragment, item.values[0], 1))
         return replace(
             inner,

@@ -1,7 +1,7 @@
 """The tree of learned rules, which `induce.patml_export` turns into PatML."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from induce.learning.rankings import Ranking
 from induce.learning.steps import Chain, Chains, Step
@@ -76,6 +76,15 @@ def walk(rules: tuple[Rule, ...]) -> Iterator[Rule]:
     for rule in rules:
         yield rule
         yield from walk(rule.children)
+
+
+def as_attributes(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+    return tuple(
+        replace(rule, children=as_attributes(rule.children))
+        if rule.children or not isinstance(rule, Emit)
+        else replace(rule, attribute=True)
+        for rule in rules
+    )
 
 
 def value_rules(name: str, chains: Chains, repeats: bool = False) -> tuple[Rule, ...]:

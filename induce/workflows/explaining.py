@@ -1,5 +1,6 @@
 """Why a field has the rule that it has."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from induce.errors import ExampleError
@@ -10,22 +11,31 @@ from induce.schema import FieldPath, Schema, dotted
 # What can be said against a rule whose term for a feature is lower than the chosen rule's.
 FAULTS = {
     "expected": "what it reads on the unlabelled pages is less like the labels",
-    "fit": "it reproduces fewer labels",
-    "spurious": "it finds more where the labels have nothing",
+    "agreement": "fewer other rules read the same",
     "cost": "it is longer, or has a less steady anchor",
     "alternatives": "it has more alternatives",
     "constant": "it reads the same text on every page",
-    "off_mark": "it reads another copy than the one that was marked",
+    "echo": "it reads a labelled value again on other pages",
+    "follows_value": "it goes by a class that spells the value",
     "intruders": "its region holds other captions or text",
     "slip": "it takes a label for a mistake",
     "in_title": "it reads the page's <title>",
-    "named": "its anchor is less like the field's name",
+    "in_heading": "it does not read the page's main heading",
     "variety": "its values repeat more from page to page",
-    "gaps": "it finds nothing on more pages",
-    "slack": "its items hold more that is no value",
+    "fewer": "it finds fewer items",
+    "repeats": "its items repeat",
+    "exact": "its items are not just the values",
+    **dict.fromkeys(("fit", "missed", "any_missed"), "it reproduces fewer labels"),
+    **dict.fromkeys(("spurious", "extra", "any_extra"), "it finds more where the labels have nothing"),
+    **dict.fromkeys(("named", "keyword"), "its anchor is less like the field's name"),
+    **dict.fromkeys(("gaps", "sparse"), "it finds nothing on more pages"),
+    **dict.fromkeys(("positions", "far_positions"), "it goes by position"),
+    **dict.fromkeys(("longest", "length", "lead_in"), "its items hold more that is no value"),
 }
+_OTHER_FAULT = "rules with such anchors and steps are wrong more often"
 _SUBJECTS = {Subject.VALUE: "The value of", Subject.REGION: "The region of", Subject.ITEMS: "The items of"}
 _REASONS_GIVEN = 2
+_NOTICEABLE = 0.0005
 _QUOTED = 50
 
 
@@ -54,7 +64,7 @@ def _lines(ranking: Ranking) -> Iterator[str]:
     yield f"{_SUBJECTS[ranking.subject]} {served}: the best {len(ranking.options)} of {ranking.compared} rules"
     chosen = ranking.options[0]
     for number, option in enumerate(ranking.options, 1):
-        yield f"  {number}. {option.score:.3f}  {rule_words(option.chains)}"
+        yield f"  {number}. {option.chance:4.0%}  {rule_words(option.chains)}"
         yield from (f"       {'  →  '.join(step.expression for step in chain)}" for chain in option.chains if chain)
         yield f"       {'Chosen.' if option is chosen else _verdict(ranking.subject, option, chosen)}"
         if option.difference:
@@ -64,14 +74,20 @@ def _lines(ranking: Ranking) -> Iterator[str]:
 
 
 def _verdict(subject: Subject, option: Option, chosen: Option) -> str:
+    if option.errors > chosen.errors:
+        return "Lost because it reproduces fewer labels."
+    if option.off_mark > chosen.off_mark:
+        return "Lost because it reads another copy than the one that was marked."
     if option.score > chosen.score:
         if subject is Subject.REGION:
             return "Passed over, so that all these groups have regions that are built alike."
         return "Passed over, since the fields inside its items were learned less well."
-    losses = {name: term - option.terms[name] for name, term in chosen.terms.items() if term > option.terms[name]}
+    losses: dict[str, float] = defaultdict(float)
+    for name, term in chosen.terms.items():
+        losses[FAULTS.get(name, _OTHER_FAULT)] += term - option.terms[name]
     worst = sorted(losses, key=losses.__getitem__, reverse=True)[:_REASONS_GIVEN]
-    reasons = " and ".join(f"{FAULTS[name]} (-{losses[name]:.3f})" for name in worst if losses[name] >= 0.0005)
-    return f"Lost because {reasons}." if reasons else "As good, to three places."
+    reasons = " and ".join(fault for fault in worst if losses[fault] >= _NOTICEABLE)
+    return f"Lost because {reasons}." if reasons else "As good."
 
 
 def _quoted(text: str) -> str:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from induce.learning.context import Context
 from induce.learning.fit.search import Search
 from induce.learning.fit.seeds import seeds
-from induce.learning.matching import Readings
 from induce.learning.propose import structure
 from induce.learning.propose.cleaning import cleaning_steps
 from induce.learning.rankings import OPTIONS_KEPT, Difference, Option, Ranking, Subject
@@ -109,7 +108,7 @@ class _Round:
     def __init__(self, scorer: Scorer) -> None:
         self.scorer = scorer
         self.context, self.reader, self.task, self.targets = scorer.context, scorer.reader, scorer.task, scorer.targets
-        self.fragments: Readings = tuple(target.fragment for target in self.targets)
+        self.fragments = tuple(target.fragment for target in self.targets)
         self.limits: dict[Step, None] = {}
 
     def candidates(self) -> list[Candidate]:
@@ -138,6 +137,8 @@ class _Round:
 
     def _from_structure(self, first: Target) -> Iterator[Candidate]:
         """The rules of one step that read a copy of the first value."""
+        if self.task.name and self.scorer.is_right(first, first.fragment):
+            yield self._candidate(((),))
         seen = [place for place in first.places if not place.is_in_tag][:_COPIES_NAMED]
         unseen = [place for place in first.places if place.is_in_tag][: 2 * _COPIES_NAMED]
         for place in seen + unseen if self.task.name else ():
@@ -205,7 +206,11 @@ class _Round:
 
     def _cleaned(self, candidate: Candidate) -> Iterator[Chains]:
         name, chains = self.task.name, candidate.chains
-        if not name or any(step.attribute or step.unit is Unit.JSON for chain in chains for step in chain):
+        if (
+            not name
+            or self.fragments[0].is_in_tag
+            or any(step.attribute or step.unit is Unit.JSON for chain in chains for step in chain)
+        ):
             return
         readings = candidate.unlabelled + candidate.labelled
         for step in [*cleaning_steps(self.context, name, readings), *self.task.known.cuts_for(name)]:
