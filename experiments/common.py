@@ -13,7 +13,7 @@ from induce.evaluation.sites import LabelledSite
 
 Item = TypeVar("Item")
 
-SUITES = ("genealogy", "genealogy-lists", "swde", "classic")
+SUITES = ("genealogy", "genealogy-lists", "archives", "results", "recipes", "recipes-json", "swde", "classic")
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:

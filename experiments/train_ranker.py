@@ -1,87 +1,101 @@
-"""Fit the ranker's model of whether a reading is right, on all families and with each one left out.
+"""Fit every weight of the ranker, on all families and with each of a few folds of them left out.
 
     python -m experiments.train_ranker CORPUS FOLDER
 
-FOLDER gets all.json, which can replace induce/models/trained.json, and a file for each family that was left out.
-The learner runs with the fixed weights, so nothing of a left-out family reaches its ranker.
+FOLDER gets all.json, which can replace induce/models/trained.json, a file for each fold, and folds.json, which names
+for each family the file that was fitted without it.
 """
 
 import json
-from collections import Counter
+import random
+import re
+import tempfile
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
+from statistics import mean
 
-import numpy as np
-from sklearn.linear_model import LogisticRegression
-
-from experiments.common import SUITES, arguments, in_parallel
+from experiments.common import SUITES, arguments, in_parallel, print_table, suite_of
+from experiments.ranker_evidence import Choice, choices_on
+from experiments.ranker_fitting import chosen, fitted
 from induce.evaluation.sites import LabelledSite, find_sites
-from induce.evaluation.trial import Protocol, examples_of, informative_pages, learn_site
-from induce.learning.context import Settings
-from induce.learning.score.features import READING_FEATURES
-from induce.learning.score.scorer import Candidate, Scorer
+from induce.evaluation.trial import informative_pages
+from induce.examples.reading import read_examples
 from induce.models.ranker import HAND_SET, Ranker
-from induce.pages.text import squeeze
-from induce.records import by_field
 
-FEATURES = (*READING_FEATURES, "votes")
-RULES_SEEN = 60
-# The fixed weights enter as one more feature, scaled up so that the penalty draws the model to them and not to zero.
-PRIOR_SCALE = 10
+FOLDS = 5
+CASES = Path(__file__).parent.parent / "tests" / "fixtures" / "cases"
 
-Rows = dict[tuple[float, ...], float]
-"""From features, with the label last, to their weight."""
+_SCRIPT = re.compile(rb"(?is)<script\b.*?</script\s*>")
+
+Evidence = list[tuple[LabelledSite, list[Choice]]]
 
 
-def rows_of(site: LabelledSite) -> Rows:
-    rows: Rows = {}
-    truth = {name: by_field(example.records) for name, example in site.truth.items()}
-
-    def observe(scorer: Scorer, ranked: list[Candidate]) -> None:
-        task, fit = scorer.task, max(candidate.features.fit for candidate in ranked)
-        voted = [
-            (one, shares) for one, shares in zip(ranked, scorer.votes(ranked), strict=True) if one.features.fit == fit
-        ]
-        own: Counter[tuple[float, ...]] = Counter()
-        for candidate, shares in voted[:RULES_SEEN] if task.name else ():
-            profile = scorer.profile(candidate)
-            for reading, share in zip(candidate.unlabelled, shares, strict=True):
-                if reading:
-                    true = {
-                        squeeze(value) for path in task.paths for value in truth[reading.document.name].get(path, ())
-                    }
-                    features = profile.features(reading) | {"votes": share}
-                    own[*(round(features.get(name, 0), 1) for name in FEATURES), squeeze(reading.text) in true] += 1
-        for row, count in own.items():
-            rows[row] = rows.get(row, 0) + 30 * count / (own.total() + 900)
-
-    protocol = Protocol(settings=Settings(Ranker.load(HAND_SET), observe=observe))
-    learn_site(site, examples_of(site, informative_pages(site, 3), protocol), protocol)
-    return rows
+def choices_of(site: LabelledSite) -> list[Choice]:
+    """With the pages that a well-informed user would label, and once more where that shows other choices."""
+    given = site.folder / "examples.jsonl"
+    names = [one.page for one in read_examples(given, site.directory)] if given.exists() else informative_pages(site, 3)
+    found = choices_on(site, names)
+    if len(names) == 1:
+        # One labelled page says little, and the JSON in its scripts would settle nearly every choice.
+        found += _without_scripts(site, [name for name in site.truth if name not in names][:1])
+    elif suite_of(site) in ("genealogy", "archives"):
+        found += choices_on(site, random.Random(0).sample(list(site.truth), 3))
+    return found
 
 
-def fitted(sites: list[Rows]) -> Ranker:
-    fixed = Ranker.load(HAND_SET)
-    prior = np.array([fixed.reading[name] for name in FEATURES]) * PRIOR_SCALE
-    table = np.array([row for rows in sites for row in rows])
-    inputs = np.column_stack([table[:, :-1], table[:, :-1] @ prior])
-    weights = [weight for rows in sites for weight in rows.values()]
-    model = LogisticRegression(C=0.03, solver="newton-cholesky").fit(inputs, table[:, -1], weights)
-    combined = model.coef_[0][:-1] + model.coef_[0][-1] * prior
-    reading = dict(zip((*FEATURES, "bias"), (*combined, model.intercept_[0]), strict=True))
-    return Ranker({name: round(float(weight), 2) for name, weight in reading.items()}, fixed.rule)
+def _without_scripts(site: LabelledSite, names: list[str]) -> list[Choice]:
+    with tempfile.TemporaryDirectory() as folder:
+        (pages := Path(folder, "pages")).mkdir()
+        for file in [*site.folder.glob("*.json*"), *(site.folder / "pages").iterdir()]:
+            is_page = file.parent != site.folder
+            (pages if is_page else pages.parent).joinpath(file.name).write_bytes(_SCRIPT.sub(b"", file.read_bytes()))
+        return choices_on(LabelledSite(Path(folder)), names)
+
+
+def folds_of(sites: list[LabelledSite]) -> dict[str, int]:
+    """Each suite's families are dealt out in turn, so that every fold has some of each."""
+    return {family: at % FOLDS for at, family in enumerate(dict.fromkeys(site.family for site in sites))}
+
+
+def write_rankers(evidence: Evidence, folder: Path) -> None:
+    folds = folds_of([site for site, _ in evidence])
+    subsets = [
+        [(suite_of(site), own) for site, own in evidence if folds[site.family] != out] for out in range(FOLDS + 1)
+    ]
+    rankers = in_parallel(fitted, subsets)
+    names = [*(f"without-{fold}.json" for fold in range(FOLDS)), "all.json"]
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, ranker in zip(names, rankers, strict=True):
+        (folder / name).write_text(json.dumps({"version": 2, **asdict(ranker)}, indent=2) + "\n")
+    (folder / "folds.json").write_text(json.dumps({family: names[fold] for family, fold in folds.items()}, indent=2))
+
+    hand_set = Ranker.load(HAND_SET)
+    rows = [
+        (suite_of(site), chosen(hand_set, one)[0], *chosen(rankers[folds[site.family]], one))
+        for site, own in evidence
+        for one in own
+    ]
+    suites = {suite: [row for row in rows if row[0] == suite] for suite, *_ in rows}
+    means = (
+        (suite, len(own), mean(row[1] for row in own), mean(row[2] for row in own)) for suite, own in suites.items()
+    )
+    print_table(("suite", "choices", "F1 of the chosen rule: hand-set", "fitted without its family"), means)
+    print_table(("stated chance", "choices", "mean chance", "mean F1"), _calibration([row[2:] for row in rows]))
+
+
+def _calibration(outcomes: list[tuple[float, float]]) -> Iterator[tuple[str, int, float, float]]:
+    for low, high in ((0, 0.7), (0.7, 0.9), (0.9, 0.97), (0.97, 1)):
+        if own := [(f1, chance) for f1, chance in outcomes if low < chance <= high]:
+            yield f"{low} to {high}", len(own), mean(chance for _, chance in own), mean(f1 for f1, _ in own)
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("folder", type=Path)
     options = parser.parse_args()
-    sites = find_sites([options.corpus / suite for suite in SUITES])
-    rows = in_parallel(rows_of, sites)
-    options.folder.mkdir(parents=True, exist_ok=True)
-    for family in ["all", *sorted({site.family for site in sites})]:
-        ranker = fitted([own for site, own in zip(sites, rows, strict=True) if site.family != family])
-        (options.folder / f"{family}.json").write_text(json.dumps({"version": 1, **asdict(ranker)}, indent=2) + "\n")
+    sites = find_sites([*(options.corpus / suite for suite in SUITES), CASES])
+    write_rankers(list(zip(sites, in_parallel(choices_of, sites), strict=True)), options.folder)
 
 
 if __name__ == "__main__":

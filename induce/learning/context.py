@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from statistics import mean
 from typing import Any
 
+from induce.examples.locating import occurrences
 from induce.learning.reader import Reader
 from induce.learning.score.items import ItemProfiles
 from induce.learning.score.shapes import words
@@ -46,12 +47,18 @@ class Context:
         self.describer = Describer(self.template, self.reader)
         self.item_profiles = ItemProfiles(self.describer, self.settings.ranker.item)
         self._are_kin = cache(self._compare)
+        self.first_place = cache(lambda fragment, value: next(iter(occurrences(fragment, value, 1)), fragment))
         self._places = cache(self._first_places)
 
     @cached_property
     def cores(self) -> list[Sign]:
         """What the labelled fields' values are known to hold, such as a year."""
         return list(dict.fromkeys(hints.core for hints in self.hints.values() if hints.core))
+
+    @cached_property
+    def endings(self) -> list[Sign]:
+        """What they are known to end with."""
+        return list(dict.fromkeys(hints.ending or hints.core for hints in self.hints.values() if hints.core))
 
     @cached_property
     def labelled_captions(self) -> set[str]:

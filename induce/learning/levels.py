@@ -42,6 +42,7 @@ MAX_SEPARATE_VALUES = 5
 ITEMS_LEARNED_FROM = 2000
 
 _ITEMS_CLAIMED = 50
+_REGIONS_READ = 500
 
 
 def _count(node: Any) -> int:
@@ -118,6 +119,7 @@ class Level:
         task = Task(
             targets=list(filter(None, targets)),
             unlabelled=self.sample,
+            reserve=self.unlabelled,
             name=name,
             paths=tuple(map(dotted, self.below(name))),
             neighbours=neighbours(self.labelled, name),
@@ -150,7 +152,8 @@ class Level:
             if all(fragment or not fields for fragment, fields in found):
                 enclosed[name] = [LabelledFragment(fragment, fields) for fragment, fields in found if fragment]
         pooled = [one for some in enclosed.values() for one in some]
-        unlabelled = (read(regions[name].chains, fragment) for name in enclosed for fragment in self.sample)
+        others = dict.fromkeys([*self.sample, *spread(self.unlabelled, _REGIONS_READ)])
+        unlabelled = (read(regions[name].chains, fragment) for name in enclosed for fragment in others)
         inside = Level.of(self.context, pooled, unlabelled, self.below(*enclosed), self.known.inside()).fields(members)
 
         apart: dict[str, Learned] = {}

@@ -16,9 +16,12 @@ class Known:
     """The items of the lists beside the field."""
     cuts: tuple[tuple[str, Step], ...] = ()
     """Steps that cut a value, each with its field's last name. What cuts a birth's date may cut a marriage's."""
+    taken: tuple[Fragment, ...] = ()
+    """What the rules for the single values beside the field read."""
 
     def __add__(self, other: "Known") -> "Known":
-        return Known(self.claimed + other.claimed, tuple(dict.fromkeys(self.cuts + other.cuts)))
+        cuts = tuple(dict.fromkeys(self.cuts + other.cuts))
+        return Known(self.claimed + other.claimed, cuts, self.taken + other.taken)
 
     def cuts_for(self, name: str | None) -> list[Step]:
         return [step for its_name, step in self.cuts if its_name == name]
@@ -35,6 +38,8 @@ NOTHING_KNOWN = Known()
 class Task:
     targets: list[Target]
     unlabelled: Readings
+    reserve: Readings = ()
+    """All the unlabelled fragments, of which `unlabelled` is a sample."""
     name: str | None
     """The field's last name, or None for a group's region."""
     paths: tuple[str, ...]

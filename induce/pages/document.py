@@ -229,11 +229,13 @@ class Document:
         index = bisect_right(offsets, position) - 1
         run, within = self.texts[index], position - offsets[index]
         length = offsets[index + 1] - offsets[index]
-        if run.end - run.start == len(run.text) and within in (0, length - 1) and run.text.isascii():
-            # A run that is written as it reads starts and ends with its text.
+        # A run that is written as it reads starts and ends with its text.
+        if run.end - run.start == len(run.text) == length + run.text.count(" ") and within in (0, length - 1):
             return (run.end - 1, run.end) if within else (run.start, run.start + 1)
         spans = self._long_runs.get(index) or [
-            (start, end) for letter, start, end in self.letters(run) for _ in squeeze(letter)
+            (start, end)
+            for letter, start, end in self.letters(run)
+            for _ in (letter.strip() if letter.isascii() else squeeze(letter))
         ]
         if length > _LONG_RUN:
             self._long_runs[index] = spans

@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +18,7 @@ _OPENING = r'\s*+(?=\{\s*+"|\[\s*+[\[{"])'
 _AT_START = re.compile(_OPENING)
 _ASSIGNED = re.compile(f"={_OPENING}")
 _ADDRESS = re.compile(r"(?:https?:)?/\S*")
+_BRANCH = (dict, list)
 _PUNCTUATION = re.compile(r"[\s,:]*+")
 
 
@@ -30,13 +31,25 @@ class Json:
         self.parent = parent
         self.key = key
         self.depth: int = parent.depth + 1 if parent else 0
+        self._members: dict[str | int, Json] = {}
+
+    def member(self, key: str | int) -> "Json":
+        if key not in self._members:
+            self._members[key] = Json(self.source, self.value[key], self, key)
+        return self._members[key]
+
+    def _entries(self) -> Iterable[tuple[str | int, Any]]:
+        if not isinstance(self.value, _BRANCH) or self.depth >= MAX_DEPTH:
+            return ()
+        return self.value.items() if isinstance(self.value, dict) else enumerate(self.value)
+
+    def branches(self) -> list[str | int]:
+        """The keys of the objects and arrays in it."""
+        return [key for key, value in self._entries() if isinstance(value, _BRANCH)]
 
     @cached_property
     def members(self) -> dict[str | int, "Json"]:
-        if not isinstance(self.value, dict | list) or self.depth >= MAX_DEPTH:
-            return {}
-        pairs = self.value.items() if isinstance(self.value, dict) else enumerate(self.value)
-        return {key: Json(self.source, value, self, key) for key, value in pairs}
+        return {key: self.member(key) for key, _ in self._entries()}
 
     @cached_property
     def _written(self) -> Span:

@@ -27,6 +27,8 @@ def share_a_cell(
     shape, read = context.hints[name].shape, context.reader.read
     if shape is None or len(first) > 1:
         return None
+    if any(step.move is Move.AFTER_NUMBERED for chain in second for step in chain):
+        return _with_a_digit(context, labelled, first[0]), second
     whole = f"{grouped(shape.expression)}(?:<|$)"
     if_shaped = Step(move=Move.IF_IS, opening=f"^(?={whole})", body="([^<]*)", cost=0.6, anchors=sign(shape.name))
     unless_shaped = Step(move=Move.UNLESS_IS, opening=f"^(?!{whole})", cost=0.6, anchors=sign(shape.name))
@@ -39,6 +41,14 @@ def share_a_cell(
     if not any(read((alone,), fragment) and not read(second, fragment) for fragment in fragments):
         return None
     return first if WITH_A_DIGIT in first[0] else ((*cell, unless_shaped),), (*second, alone)
+
+
+def _with_a_digit(context: Context, labelled: list[LabelledFragment], chain: Chain) -> Chains:
+    """The second field takes all of a cell whose first part has no digit, so the first must leave that alone."""
+    guarded, fragments = (*chain, WITH_A_DIGIT), tuple(one.fragment for one in labelled)
+    is_guarded = any(step.is_guard or step.move is Move.THROUGH for step in chain)
+    breaks_labels = context.reader.run(guarded, fragments) != context.reader.run(chain, fragments)
+    return (chain if is_guarded or breaks_labels else guarded,)
 
 
 class _Dirt(Enum):

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from induce.examples.locating import occurrences
 from induce.learning.context import Context
 from induce.learning.fit.excerpts import ListTarget
 from induce.learning.fit.items import Pair, lead_path
@@ -41,7 +40,7 @@ class Split:
     def profile(self, context: Context) -> ItemProfile:
         some = spread(self.pairs, REFERENCES)
         path = lead_path([pair.item for pair in some])
-        leads = (next(iter(occurrences(fragment, item.lead(path), 1)), fragment) for fragment, item in some)
+        leads = (context.first_place(fragment, item.lead(path)) for fragment, item in some)
         return context.item_profiles.of(
             tuple(Reference(p.fragment, lead.start) for p, lead in zip(some, leads, strict=True))
         )

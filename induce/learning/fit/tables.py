@@ -13,7 +13,7 @@ from induce.learning.fit.excerpts import ListTarget
 from induce.learning.fit.items import Item, Pair, Pairing, pair_items
 from induce.learning.matching import Readings
 from induce.learning.sampling import spread
-from induce.learning.score.names import is_spelling_of, is_wording_of
+from induce.learning.score.names import is_spelling_of, is_wording_of, resemblance
 from induce.learning.steps import Move, Step
 from induce.pages.document import Fragment
 from induce.pages.tables import CELLS, MAX_HEADER
@@ -24,6 +24,7 @@ from induce.records import leaves
 from induce.schema import Field, FieldPath
 
 _HEADERS_TRIED = 4
+_MOST_HEADERS = 3
 _LINES_VOTING = 200
 _LINES_OF_AN_UNLABELLED_TABLE = 300
 
@@ -78,6 +79,15 @@ def fit_lines(context: Context, group: Field, targets: list[ListTarget], unlabel
         return -extra, len({line.document for line in found(lines)})
 
     best = max(whole, key=merit)
+    layouts = dict.fromkeys(reader.shared.lines[pair.fragment][1].headers for pair in best.pairs)
+    common = [header for header in next(iter(layouts)) if header and all(header in layout for layout in layouts)]
+    # A layout that lacks the header may have one of the others.
+    while len(best.step.anchors) < _MOST_HEADERS and merit(best)[1] < len({one.document for one in unlabelled if one}):
+        known = [one.text for one in best.step.anchors]
+        wider = (_paired(context, header_step(best.step.unit, [*known, more]), targets) for more in common[:20])
+        if (widest := max([best, *(one for one in wider if len(one.pairs) == total)], key=merit)) is best:
+            break
+        best = widest
     best.headers = _headers_of_fields(context, group, best.pairs)
     if len({header for own in best.headers.values() for header in own}) < 2:
         return None
@@ -152,13 +162,18 @@ def _headers_of_fields(context: Context, group: Field, pairs: list[Pair]) -> dic
                         votes[header] += 1 + (context.reader.squeezed(content) == squeeze(values[0]))
             if votes:
                 own = headers.setdefault(path, [])
-                best = max(votes, key=lambda header: (votes[header], header in own, _is_named(context, path, header)))
+                best = max(votes, key=lambda header: (votes[header], header in own, _likeness(context, path, header)))
                 own += [best] * (best not in own)
     return headers
 
 
 def _is_named(context: Context, path: FieldPath, header: str) -> bool:
     return any(is_spelling_of(header, name) for name in (" ".join(path), *context.keywords.get(path[-1], ())))
+
+
+def _likeness(context: Context, path: FieldPath, header: str) -> tuple[bool, float]:
+    names = " ".join(word for name in path for word in (name, *context.keywords.get(name, ())))
+    return _is_named(context, path, header), resemblance(header, names)
 
 
 def _add_unlabelled_headers(context: Context, lines: Lines, unlabelled: list[Fragment]) -> None:

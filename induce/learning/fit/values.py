@@ -1,7 +1,7 @@
 """Fitting the rule for one value, or for the region that holds one group of values."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from induce.learning.context import Context
 from induce.learning.fit.search import Search
@@ -10,7 +10,7 @@ from induce.learning.propose import structure
 from induce.learning.propose.cleaning import cleaning_steps
 from induce.learning.rankings import OPTIONS_KEPT, Difference, Option, Ranking, Subject
 from induce.learning.rules import Learned, value_rules
-from induce.learning.sampling import skeleton, varied
+from induce.learning.sampling import skeleton, spread, varied
 from induce.learning.score.chances import terms
 from induce.learning.score.scorer import Candidate, Scorer
 from induce.learning.score.shapes import shape
@@ -28,6 +28,8 @@ _COPIES_NAMED = 8
 _GOALS = 24
 _VARIANTS_KEPT = 60
 _RIVALS_HEARD = 9
+_RESERVE_READ = 1500
+_ODD_READINGS = 20
 # A rival that scores this much less than the best rule casts no doubt on it.
 _CLEAR_LEAD = 0.06
 
@@ -49,7 +51,8 @@ class Fit:
         assert task.name, "A region is no value."
         trusted = [target for target in task.targets if target is not self.best.slip]
         misses = sum(reader.squeezed(reader.read(chains, one.fragment)) not in (one.texts or ("",)) for one in trusted)
-        known = Known(cuts=tuple((task.name, step) for chain in chains for step in chain if step.is_cut))
+        cuts = tuple((task.name, step) for chain in chains for step in chain if step.is_cut)
+        known = Known(cuts=cuts, taken=tuple(filter(None, self.best.labelled + self.best.unlabelled)))
         return Learned(value_rules(task.name, chains, repeats), misses, known, (self.ranking(self.best),))
 
     def ranking(self, chosen: Candidate) -> Ranking:
@@ -101,7 +104,24 @@ def fit_value(context: Context, task: Task) -> Fit | None:
         if not (unseen := [target for target in wrong if target not in sample]):
             break
         sample = sample + varied(unseen, kind, 8)
-    return min(fits, key=lambda entry: entry[0])[1] if fits else None
+    return _with_odd_readings(min(fits, key=lambda entry: entry[0])[1]) if fits else None
+
+
+def _with_odd_readings(fit: Fit) -> Fit:
+    """Rank again with the fragments outside the sample in which the best rule reads something odd."""
+    scorer = fit.scorer
+    task, reader, vocabulary = scorer.task, scorer.reader, scorer.vocabulary
+    if vocabulary is None or len(task.reserve) <= len(task.unlabelled):
+        return fit
+    sampled = set(task.unlabelled)
+    others = tuple(one for one in spread(task.reserve, _RESERVE_READ) if one not in sampled)
+    texts = dict(zip(others, map(reader.text, reader.read_all(fit.best.chains, others)), strict=True))
+    odd = [one for one, text in texts.items() if text and vocabulary.is_odd(text)]
+    if not odd:
+        return fit
+    added = varied(odd, lambda one: shape(texts[one]), _ODD_READINGS)
+    wider = Scorer(scorer.context, replace(task, unlabelled=(*task.unlabelled, *added)), scorer.targets)
+    return Fit(_Round(wider).again(fit.candidates[:_VARIANTS_KEPT]), wider)
 
 
 class _Round:
@@ -130,6 +150,10 @@ class _Round:
         if ranked and self.context.settings.observe:
             self.context.settings.observe(self.scorer, ranked)
         return ranked
+
+    def again(self, earlier: list[Candidate]) -> list[Candidate]:
+        """Rank and improve the rules of another round."""
+        return self._improved(self.scorer.rank([self._candidate(one.chains) for one in earlier]))
 
     def _candidate(self, chains: Chains) -> Candidate:
         read = self.reader.read_all

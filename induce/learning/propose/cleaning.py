@@ -30,7 +30,8 @@ def cleaning_steps(context: Context, name: str, readings: Readings) -> Iterator[
     texts = [context.reader.text(one)[:_LETTERS_READ] for one in readings if one]
     yield FIRST_TEXT
     yield from _guards(context, examples)
-    yield from _trims(examples, texts)
+    # A mark that stands alone, such as a dash in a cell, is all that the page says, and no stray.
+    yield from _trims(examples, [text for text in texts if any(map(str.isalnum, text))])
     yield from _asides(examples, texts)
     known_words = {word for example in examples for word in example.split()}
     yield from _leads(context, name, known_words, texts)

@@ -9,6 +9,7 @@ from induce.pages.text import BREAKS
 
 _REACH = 3000
 _TAGS_TRIED = 3
+_MAY_STAY_OPEN = ("li", "dd", "td", "tr")
 
 
 def closings(opening: PlacedAnchor, value: Fragment) -> list[Edges]:
@@ -27,6 +28,9 @@ def closings(opening: PlacedAnchor, value: Fragment) -> list[Edges]:
             if len(tags) == _TAGS_TRIED:
                 break
     sections = _section_end(opening, value, passed)
+    if shared and shared.parent and shared.tag in _MAY_STAY_OPEN and not (shared.closed or element):
+        own = f"(?:{tag_head(shared.tag)}|{tag_head(f'/{shared.parent.tag}')}|$)"
+        sections.append(Edges(own, -0.02, (Anchor(Kind.TAG, tag=shared.tag),)))
     # A start tag that ends one region begins the next, and the last region has no next.
     return sections + [
         Edges(tag_head(tag) if tag[0] == "/" else f"(?:{tag_head(tag)}|$)", 0.04 * rank, (Anchor(Kind.TAG, tag=tag),))

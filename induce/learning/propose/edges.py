@@ -87,8 +87,8 @@ def _expression(context: Context, piece: str) -> str:
     if not piece.replace("&nbsp;", "").strip():
         return r"\s+" if piece.isspace() else r"(?:\s|&nbsp;)+"
     if piece[0].isdigit():
-        core = next((core.expression for core in context.cores if fits(core, piece)), None)
-        return grouped(core) if core else literal(piece) if piece.isdigit() else r"\d[\d.,]*"
+        known = next((one.expression for one in context.endings if fits(one, piece)), None)
+        return grouped(known) if known else literal(piece) if piece.isdigit() else r"\d[\d.,]*"
     return escape(piece) if piece[0] == "&" else literal(piece)
 
 

@@ -13,6 +13,7 @@ TYPE = "@type"
 
 _MOST_KEYS = 3
 _TELLING_KEYS = (TYPE, "__typename", "type", "name", "key", "label")
+_TITLES = ("name", "title")
 _LONGEST_TELLING = 40
 
 
@@ -23,10 +24,21 @@ def path_steps(region: Fragment, value: Json, move: Move) -> Iterator[Step]:
         lineage = lineage[lineage.index(region.json) :]
     if any('"' in str(one.key) for one in lineage):
         return
-    for path, cost in dict(reversed(list(_paths(lineage)))).items():
+    paths = [*_paths(lineage), *(_with_titles(lineage) if move is Move.EACH_AT_PATH else ())]
+    for path, cost in dict(reversed(paths)).items():
         attribute = "address" if value.is_address else ""
         anchors = (Anchor(Kind.PATH, path),)
         yield Step(move=move, unit=Unit.JSON, opening=path, cost=cost, anchors=anchors, attribute=attribute)
+
+
+def _with_titles(lineage: list[Json]) -> Iterator[tuple[str, float]]:
+    """Paths that give a list's texts with the titles over them, as a reader sees both."""
+    key = lineage[-1].key
+    for path, cost in _paths(lineage) if isinstance(key, str) and isinstance(lineage[-1].value, str) else ():
+        if path.endswith(last := f"..{spelled(str(key))}") and path != last:
+            yield from (
+                (f"{path.removesuffix(last)}..{title}|{last[2:]}", cost + 0.1) for title in _TITLES if title != key
+            )
 
 
 def _keys(below: list[Json]) -> list[str]:

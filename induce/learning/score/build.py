@@ -31,6 +31,7 @@ BUILD_FEATURES = (
     *dict.fromkeys(_ANCHORS.values()),
     *("cost", "steps", "alternatives", "named", "keyword", "vocabulary", "positions", "far_positions"),
     *("open_ends", "limits", "guards", "cuts", "any_depth", "attributes", "exceptions", "nested"),
+    *("spelled", "titles", "linked_data", "meta"),
 )
 
 
@@ -42,6 +43,7 @@ def build_features(chains: Chains, name: str, keywords: Iterable[str]) -> dict[s
         "cost": sum(map(cost_of, chains)),
         "alternatives": len(chains) - 1,
         "named": max((resemblance(text, name) for text in texts), default=0.0),
+        "spelled": any(is_spelling_of(text, name) for text in texts),
         "keyword": any(is_spelling_of(text, keyword) for text in texts for keyword in keywords),
         "far_positions": sum(math.log(abs(step.position)) for chain in chains for step in chain if step.position),
     }
@@ -58,7 +60,10 @@ def _of_step(step: Step) -> Iterable[str]:
     flags = {
         "steps": True,
         # A shared vocabulary, such as schema.org's, names a value for machines, and so the same way on every page.
-        "vocabulary": any(one.attribute in ("itemprop", "property") or f"[{TYPE}=" in one.text for one in anchors),
+        "vocabulary": any(one.attribute == "itemprop" for one in anchors),
+        "meta": any(one.tag == "meta" for one in anchors),
+        "linked_data": any(f"[{TYPE}=" in one.text for one in anchors),
+        "titles": step.unit is Unit.JSON and "|" in step.expression,
         "positions": bool(step.position) and not step.is_cut,
         "open_ends": not (step.is_closed or step.is_cut),
         "limits": is_limit,

@@ -10,9 +10,12 @@ from induce.learning.targets import Neighbour
 from induce.models.ranker import weighed
 from induce.pages.document import Document, Fragment
 
+_BEFORE = ("previous", "left", "far_left", "whole_start", "opens_block")
+_AFTER = ("right", "far_right", "whole_end", "ends_block")
+
 
 class Claimed:
-    """The items of the lists beside a field, whose values are not the field's."""
+    """Parts of pages that are another field's."""
 
     def __init__(self, items: tuple[Fragment, ...]) -> None:
         self._by_page: dict[Document, list[Fragment]] = {}
@@ -33,6 +36,7 @@ class Profile:
         vocabulary: Vocabulary | None,
         neighbours: tuple[Neighbour, ...],
         claimed: Claimed,
+        taken: Claimed,
     ) -> None:
         self.context = context
         self.vocabulary = vocabulary
@@ -40,11 +44,11 @@ class Profile:
         self.usual = usual_traits(map(traits, examples), VALUE_TRAITS if vocabulary else START_TRAITS)
         # Where a neighbour is absent, the value has the neighbour's surroundings on that side.
         for neighbour in neighbours if examples else ():
-            side = ("left", "far_left", "whole_start") if neighbour.precedes else ("right", "far_right", "whole_end")
-            for name in side:
+            for name in _BEFORE if neighbour.precedes else _AFTER:
                 seen = self.usual[name].seen | {getattr(traits(neighbour.place), name)}
                 self.usual[name] = self.usual[name]._replace(seen=seen)
         self.claimed = Claimed(()) if any(example in claimed for example in examples) else claimed
+        self.taken = Claimed(()) if any(example in taken for example in examples) else taken
         self.longest = max((example.size for example in examples), default=1)
         self.logit = cache(self._logit)
 
@@ -61,6 +65,10 @@ class Profile:
         # The examples are whole runs of text, and this is only a part of one.
         features["cut_start"] = bool(features.get("whole_start")) and not traits.whole_start
         features["cut_end"] = bool(features.get("whole_end")) and not traits.whole_end
+        features["late_start"] = bool(features.get("opens_block")) and not traits.opens_block
+        features["early_end"] = bool(features.get("ends_block")) and not traits.ends_block
+        features["other_caption"] = self._breaks_habit("previous", features) and "" not in self.usual["previous"].seen
+        features["shared"] = reading in self.taken
         # The labelled pages have such a place too, and it was not labelled as this field.
         features["taken_caption"] = (
             self._breaks_habit("caption", features) and traits.caption in context.labelled_captions
@@ -74,7 +82,7 @@ class Profile:
     def is_in_place(self, reading: Fragment) -> bool:
         """Whether a reading starts exactly as some example does."""
         features = self.features(reading)
-        return not any(map(features.get, START_TRAITS))
+        return not any(features.get(trait) for trait in START_TRAITS if trait != "slots")
 
     def _logit(self, reading: Fragment) -> float:
         """The log of the odds that a reading is right."""

@@ -97,6 +97,7 @@ class Scorer:
         self._texts = set(map(squeeze, texts))
         self._name = task.name or task.paths[0].rpartition(".")[2]
         self._claimed = Claimed(task.known.claimed)
+        self._taken = Claimed(task.known.taken)
         self._profiles: dict[object, Profile] = {}
 
     def is_right(self, target: Target, found: Fragment | None) -> bool:
@@ -116,7 +117,10 @@ class Scorer:
         examples = [found for target, found in pairs if found and self.is_right(target, found)][:_MAX_REFERENCES]
         key = tuple((one.document, self.context.describer.traits(one)) for one in examples)
         if key not in self._profiles:
-            self._profiles[key] = Profile(self.context, examples, self.vocabulary, self.task.neighbours, self._claimed)
+            neighbours = self.task.neighbours
+            self._profiles[key] = Profile(
+                self.context, examples, self.vocabulary, neighbours, self._claimed, self._taken
+            )
         return self._profiles[key]
 
     def rank(self, candidates: list[Candidate]) -> list[Candidate]:
@@ -212,6 +216,8 @@ class Scorer:
         holder = first.document.dom.around(first.start, first.start + 1) if first else None
         lacking = 1 - len(texts) / len(candidate.unlabelled) if self.is_on_every_page and candidate.unlabelled else 0.0
         is_always_there = self.is_on_every_page and len(self.targets) > 2
+        # A page that lacks a value's caption has said that it lacks the value.
+        is_captioned = bool(first) and candidate.features.get("captions") and candidate.features["named"] > 0.5
         return {
             "constant": is_constant * (1.0 if self.varies else _CONSTANT_LIKE_THE_EXAMPLES),
             "echo": sum(text in self._texts for text in texts) / max(1, len(texts)),
@@ -225,7 +231,7 @@ class Scorer:
             "in_title": holder is not None and holder.tag == "title",
             "in_heading": holder is not None and holder.nearest("h1") is not None,
             "variety": (len(set(texts)) + 1) / (len(texts) + 1) if is_always_there else 1.0,
-            "gaps" if is_always_there else "sparse": lacking,
+            "named_gaps" if is_captioned else "gaps" if is_always_there else "sparse": lacking,
         }
 
     def slip(self, candidate: Candidate) -> Target | None:

@@ -17,7 +17,9 @@ from induce.pages.text import BREAKS, Token
 
 _INLINE_STYLE = frozenset(["a", "b", "big", "em", "font", "i", "small", "strong", "u"])
 _DIGITS = re.compile(r"\d+")
+_WORDED = re.compile(r"\w")
 _NEIGHBOURS_SEEN = 3
+_CELLS_SEEN = 4
 _TOKENS_READ = 400
 # More examples than this make another value no more surprising.
 _CONVINCING = 12
@@ -38,6 +40,8 @@ class Place(NamedTuple):
     near_classes: tuple[str, ...]
     caption: str | None
     column: str
+    slots: tuple[int, ...]
+    """Where each of the nearest cells around it stands in its row."""
 
 
 class Traits(NamedTuple):
@@ -46,6 +50,9 @@ class Traits(NamedTuple):
     near_classes: tuple[str, ...]
     caption: str | None
     column: str
+    slots: tuple[int, ...]
+    previous: str
+    """The caption that stands directly before it, if one does."""
     left: str
     """The tag, word or kind of word before it."""
     far_left: tuple[str, ...]
@@ -57,6 +64,9 @@ class Traits(NamedTuple):
     whole_start: bool
     """Whether it starts where a run of text does."""
     whole_end: bool
+    opens_block: bool
+    """Whether no word stands before it in its paragraph or cell."""
+    ends_block: bool
     splits: bool
     """Whether it starts or ends inside a word or a tag."""
     digits: bool
@@ -66,8 +76,11 @@ class Traits(NamedTuple):
         return self.tags, self.classes, self.caption, self.column, self.left
 
 
-START_TRAITS = (*Place._fields, "left", "far_left")
-VALUE_TRAITS = (*START_TRAITS, "right", "far_right", "breaks", "inner_tags", "whole_start", "whole_end", "splits")
+START_TRAITS = (*Place._fields, "previous", "left", "far_left")
+VALUE_TRAITS = (
+    *START_TRAITS,
+    *("right", "far_right", "breaks", "inner_tags", "whole_start", "whole_end", "opens_block", "ends_block", "splits"),
+)
 
 
 class Usual(NamedTuple):
@@ -113,6 +126,7 @@ class Describer:
         self.traits = cache(self._traits)
         self.place = cache(self._place)
         self.tags_at = cache(self._tags_at)
+        self._slots = cache(self._slots_of)
         self._paths: dict[Element | None, Path] = {None: Path()}
         self._distinct_paths: dict[Path, Path] = {}
 
@@ -136,7 +150,23 @@ class Describer:
         cell = holder.nearest(*CELLS) if holder and "td" in tags[:4] else None
         table = document.table_of(cell)
         column = caption_key(table.header_of(cell)) if table and cell else ""
-        return Place(tags, classes, classes[:2], caption_key(caption.text) if caption else None, column)
+        named = caption_key(caption.text) if caption else None
+        return Place(tags, classes, classes[:2], named, column, self._slots(document, cell))
+
+    def _slots_of(self, document: Document, cell: Element | None) -> tuple[int, ...]:
+        table = document.table_of(cell)
+        if not (cell and cell.parent and table and cell in (row := table.cells_of(cell.parent))):
+            return ()
+        return (row.index(cell), *self._slots(document, cell.parent.nearest(*CELLS)))[:_CELLS_SEEN]
+
+    def _previous(self, document: Document, offset: int) -> str:
+        caption = next(self.template.captions_before(document, offset, reach=1), None)
+        return caption_key(caption.text) if caption else ""
+
+    def _has_words(self, gap: Fragment) -> bool:
+        tokens = (token for token in gap.document.tokens_in(gap.start, gap.end, _TOKENS_READ) if not token.tag)
+        texts = (self.reader.text(gap.at(max(gap.start, one.start), min(gap.end, one.end))) for one in tokens)
+        return gap.size > 0 and any(map(_WORDED.search, texts))
 
     def _traits(self, fragment: Fragment) -> Traits:
         document, start, end = fragment
@@ -147,8 +177,13 @@ class Describer:
         start, end = (max(start, tokens[0].start), min(end, tokens[-1].end)) if tokens else (start, end)
         inner = frozenset(token.tag.lstrip("/") for token in tokens if token.tag) if texts else frozenset()
         before, after = self._beside(document, start, -1), self._beside(document, end, 1)
+        holder = document.dom.around(start, end)
+        block = next((one for one in holder.lineage() if one.tag in BREAKS), None) if holder else None
         return Traits(
             *self.place(document, start),
+            previous=self._previous(document, start),
+            opens_block=not (block and self._has_words(fragment.at(block.inner_start, start))),
+            ends_block=not (block and self._has_words(fragment.at(end, block.inner_end))),
             left=before[0],
             far_left=before,
             right=after[0],
@@ -176,7 +211,7 @@ class Describer:
             token = document.tokens[index]
             index += direction
             if token.tag:
-                found.append(f"<{token.tag} {_DIGITS.sub('', document.classes(token))}")
+                found.append(f"<{token.tag} {_DIGITS.sub('', document.classes(token).partition(' ')[0])}")
                 continue
             span = (max(offset, token.start), token.end) if direction > 0 else (token.start, min(offset, token.end))
             pieces = PIECES.findall(self.reader.text(Fragment(document, *span)))[::direction][:_NEIGHBOURS_SEEN]

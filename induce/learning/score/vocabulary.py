@@ -55,6 +55,12 @@ class Vocabulary:
             and not (words(text) - self.words) & self.rival_words
         )
 
+    def is_odd(self, text: str) -> bool:
+        """Whether a text has a stray mark at an edge, or digits or brackets that set it apart from all the examples."""
+        traits = text_traits(text)
+        is_new = any(getattr(traits, name) not in self.usual[name].seen for name in ("digits", "brackets"))
+        return is_new or text[0] in self.dangling_starts or text[-1] in self.dangling_ends
+
     def _features(self, text: str) -> dict[str, float]:
         if self.is_well_formed(text):
             # Some values are written in more ways than a few examples can show: "4 Mar 1821", "abt 1821", "1820/21".

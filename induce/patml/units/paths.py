@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from induce.pages.scripts import Json
 
-_BARE = r'[^\s.\[\]="]+'
+_BARE = r'[^\s.\[\]="|]+'
 _WORD = rf'(?:{_BARE}|"[^"]*")'
 _STEP = re.compile(
-    rf"\[(?P<index>[0-9]{{1,6}})\]|\[(?P<has>{_WORD})=(?P<value>{_WORD})\]|(?P<dots>^|\.\.?)(?P<key>{_WORD})"
+    rf"\[(?P<index>[0-9]{{1,6}})\]|\[(?P<has>{_WORD})=(?P<value>{_WORD})\]"
+    rf"|(?P<dots>^|\.\.?)(?P<keys>{_WORD}(?:\|{_WORD})*)"
 )
 
 
@@ -24,7 +25,7 @@ class Way(Enum):
 
 class Turn(NamedTuple):
     way: Way
-    key: str
+    keys: tuple[str, ...]
     value: str = ""
 
 
@@ -43,11 +44,12 @@ def parse_path(text: str) -> tuple[Turn, ...]:
         if step is None:
             raise ValueError(f"{text[at : at + 10]!r} at position {at} is no step of a path such as shop.items.name")
         if step["index"]:
-            turns.append(Turn(Way.INDEX, step["index"]))
+            turns.append(Turn(Way.INDEX, (step["index"],)))
         elif step["has"]:
-            turns.append(Turn(Way.OBJECT_WITH, step["has"].strip('"'), step["value"].strip('"')))
+            turns.append(Turn(Way.OBJECT_WITH, (step["has"].strip('"'),), step["value"].strip('"')))
         else:
-            turns.append(Turn(Way.KEY_AT_ANY_DEPTH if step["dots"] == ".." else Way.KEY, step["key"].strip('"')))
+            keys = tuple(key.strip('"') for key in re.findall(_WORD, step["keys"]))
+            turns.append(Turn(Way.KEY_AT_ANY_DEPTH if step["dots"] == ".." else Way.KEY, keys))
         at = step.end()
     return tuple(turns)
 
@@ -61,18 +63,30 @@ def follow(path: tuple[Turn, ...], roots: Iterable[Json]) -> list[Json]:
 
 
 def _take(turn: Turn, one: Json) -> Iterator[Json]:
-    is_object = isinstance(one.value, dict)
-    if turn.way is Way.INDEX:
-        yield from filter(None, [one.members.get(int(turn.key))])
-    elif turn.way is Way.OBJECT_WITH and is_object and _is_or_lists(one.value.get(turn.key), turn.value):
-        yield one
-    elif turn.way is not Way.OBJECT_WITH and is_object and turn.key in one.members:
-        yield one.members[turn.key]
-    elif turn.way is not Way.KEY or not is_object:
-        for member in one.members.values():
-            if isinstance(member.value, dict | list):
-                yield from _take(turn, member)
+    way, keys, wanted = turn
+    value = one.value
+    own: list[str] = []
+    if way is Way.INDEX:
+        yield from filter(None, [one.members.get(int(keys[0]))])
+        return
+    if isinstance(value, dict):
+        if way is not Way.OBJECT_WITH:
+            own = [key for key in keys if key in value]
+            yield from map(one.member, _without_abstracts(own, value) if len(own) > 1 else own)
+        elif (stated := value.get(keys[0])) == wanted or (isinstance(stated, list) and wanted in stated):
+            yield one
+            return
+        if way is Way.KEY:
+            return
+    for key in one.branches():
+        if key not in own:
+            yield from _take(turn, one.member(key))
 
 
-def _is_or_lists(found: object, value: str) -> bool:
-    return found == value or (isinstance(found, list) and value in found)
+def _without_abstracts(keys: list[str], entry: dict[str, object]) -> list[str]:
+    """A title that only repeats the start of the text beside it is said once."""
+
+    def is_abstract(text: object, later: list[str]) -> bool:
+        return isinstance(text, str) and any(str(entry[key]).startswith(text.rstrip(".…")) for key in later)
+
+    return [key for at, key in enumerate(keys) if not is_abstract(entry[key], keys[at + 1 :])]
