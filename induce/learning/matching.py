@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import islice
 
+import regex
+
 from induce.learning.steps import UP_TO
 from induce.pages import Span
 from induce.pages.document import Document, Fragment
-from induce.patml.runtime import pcre
+from induce.patml.runtime import pcre, spelling
 from induce.patml.runtime.engines import searcher
 from induce.patml.runtime.finding import element_spans, header_test
 from induce.patml.units.elements import Stage, parse_selector, select
@@ -24,13 +26,14 @@ Readings = tuple[Fragment | None, ...]
 _LONGEST_SPLIT_KEPT = 2000
 
 _WIDE = re.compile(r"[^\x00-\xff]")
+_IN_A_WORD = regex.compile(r"\w")
 _GROUP = re.compile(r"(?<!\\)\((?!\?)")
 _new = tuple.__new__  # Makes a Fragment at a third of the cost of calling the class.
 
 
 def _stand_in(wide: re.Match[str]) -> str:
     letter = wide[0]
-    return "\xa0" if letter.isspace() else "0" if letter.isdecimal() else "ª" if letter.isalnum() else "\x7f"
+    return "\xa0" if letter.isspace() else "0" if letter.isdecimal() else "ª" if _IN_A_WORD.match(letter) else "\x7f"
 
 
 class _Subjects(dict[Document, bytes]):
@@ -64,6 +67,7 @@ def _giving_up_early(expression: str) -> str:
     >>> print(_giving_up_early("<li>(.*?)</ul>"))
     <li>(.*?)(?:</ul>|\\z(*COMMIT)(*FAIL))
     """
+    expression = spelling.for_pcre2(expression)
     opening, body, closing = expression.partition(UP_TO)
     # An anchored opening may reach for the last of its kind, and then fall back on an earlier one.
     if not (opening and closing) or opening.startswith("^") or closing.endswith("|$)"):

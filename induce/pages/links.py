@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from urllib.parse import unquote, urljoin
 
 from induce.pages.dom import attributes
@@ -9,12 +10,25 @@ from induce.pages.page import Page, Span
 from induce.pages.text import attribute_text
 
 _ANCHOR = re.compile(r"<(/?)a\b[^<>]*>", re.IGNORECASE)
+_PLACING = re.compile(r"<(base|link|meta)\s[^<>]*>", re.IGNORECASE)
 _REACH = 1000
 
 
 def page_key(name: str) -> str:
     """The form in which a page's name and a link to it are equal."""
     return unquote(name if "://" in name else "/" + name.lstrip("/"))
+
+
+@lru_cache(maxsize=1)
+def base_address(page: Page) -> str:
+    """What a page's links start from: its <base>, from where it was fetched or else says that it is. May be empty."""
+    tags = [(tag[1].lower(), attributes(page.source, *tag.span())) for tag in _PLACING.finditer(page.source)]
+    stated = [(tag, {one.name: attribute_text(one.value) for one in own}) for tag, own in tags]
+    base = next((own["href"] for tag, own in stated if tag == "base" and "href" in own), "")
+    own = (one.get("href") or one.get("content", "") for _, one in stated if {"canonical", "og:url"} & {*one.values()})
+    with suppress(ValueError):
+        return urljoin(page.name if "://" in page.name else next(own, ""), base)
+    return ""
 
 
 def link_at(page: Page, span: Span) -> str | None:

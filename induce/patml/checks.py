@@ -2,7 +2,7 @@
 
 from induce.errors import WrapperError
 from induce.patml.dialect import compile_expression
-from induce.patml.nodes import Choice, Data, Expression, Node, Pattern, Unit, fields_in, is_group, walk
+from induce.patml.nodes import FORMATS, Choice, Data, Expression, Node, Pattern, Unit, fields_in, is_group, walk
 from induce.patml.units.elements import parse_selector
 from induce.patml.units.paths import parse_path
 from induce.schema import Field
@@ -23,6 +23,7 @@ def check(nodes: tuple[Node, ...], name: str) -> Field:
     if not records:
         raise WrapperError(f"{name}: has no <data> node, so it finds nothing. Add one for the record.")
     _check_no_loose_text(nodes, name)
+    _check_cells(nodes, name, in_line=False)
     for record in records:
         if record.name != records[0].name:
             raise _error(name, record, f"is a second kind of record beside '{records[0].name}'. Give both one name.")
@@ -53,6 +54,26 @@ def _check_no_loose_text(nodes: tuple[Node, ...], name: str) -> None:
             _check_no_loose_text(node.children, name)
 
 
+def _check_cells(nodes: tuple[Node, ...], name: str, in_line: bool) -> None:
+    for node in nodes:
+        units = {one.unit for one in node.alternatives} if isinstance(node, Pattern) else None
+        if units and Unit.CELL in units and (not in_line or (isinstance(node, Pattern) and node.carry)):
+            raise WrapperError(
+                f"{name}, line {node.line}: a <cell> needs a row or a column."
+                " Put its pattern directly inside one with a <row> or a <column>."
+            )
+        _check_cells(node.children, name, bool(units & {Unit.ROW, Unit.COLUMN}) if units else in_line)
+
+
+def _check_type(data: Data, name: str) -> None:
+    if data.type and is_group(data):
+        raise _error(name, data, "is a group, and only a value has a type. Remove the type.")
+    allowed = FORMATS[data.type] if data.type else ()
+    if data.format and data.format not in allowed:
+        advice = f"Use {' or '.join(map(repr, allowed))}." if allowed else "Remove it, or set a type that has one."
+        raise _error(name, data, f"cannot have the format {data.format!r}. {advice}")
+
+
 def _field(namesakes: list[tuple[Data, bool]], name: str) -> Field:
     first, repeats = namesakes[0]
     members: dict[str, list[tuple[Data, bool]]] = {}
@@ -62,6 +83,7 @@ def _field(namesakes: list[tuple[Data, bool]], name: str) -> Field:
             raise _error(name, data, f'repeats here or on line {first.line}, not both. Set repeats="true" on each.')
         if is_group(data) != is_group(first):
             raise _error(name, data, f"is a group here or on line {first.line}, not both. Rename one.")
+        _check_type(data, name)
         if is_group(data):
             _check_no_loose_text(data.children, name)
         for member in fields_in(data.children):

@@ -20,6 +20,8 @@ _TOKEN = re.compile(
     | [^\\\[({{]""",
     re.VERBOSE | re.DOTALL,
 )
+# The runtime adds calls of named groups, which the dialect lacks.
+_TOKEN_OR_CALL = re.compile(rf"\(\?&\w+\) | {_TOKEN.pattern}", _TOKEN.flags)
 _LEADING_FLAGS = re.compile(r"\(\?(?=[-ims])([ims]*(?:-[ims]+)?)\)")
 
 
@@ -63,6 +65,11 @@ def _check_syntax(text: str) -> None:
         if last > MAX_REPEAT:
             raise ValueError(f"it repeats a part more often than the limit of {MAX_REPEAT} times")
         at = token.end()
+
+
+def tokens_of(text: str) -> list[str]:
+    """The tokens of a valid expression. A class is one, and so is the opening of a group."""
+    return [token[0] for token in _TOKEN_OR_CALL.finditer(text)]
 
 
 def top_level_tokens(text: str) -> Iterator[tuple[int, str]]:

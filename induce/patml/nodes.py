@@ -48,6 +48,15 @@ class Choice(Commented):
     children: tuple["Node", ...]
 
 
+class Type(StrEnum):
+    NUMBER = "number"
+    DATE = "date"
+    ADDRESS = "address"
+
+
+FORMATS = {Type.NUMBER: (".", ","), Type.DATE: ("dmy", "mdy"), Type.ADDRESS: ()}
+
+
 @dataclass(frozen=True)
 class Data(Commented):
     name: str
@@ -58,6 +67,9 @@ class Data(Commented):
     required: bool = False
     key: str | None = None
     order: tuple[str, ...] = ()
+    type: Type | None = None
+    format: str | None = None
+    """How the site writes values of the type."""
 
 
 Node = Pattern | Choice | Data
@@ -76,7 +88,8 @@ def version_of(nodes: tuple[Node, ...]) -> int:
     """The lowest version of PatML that can say a tree, so that an older release reads all that it can."""
     patterns = [node for node in walk(nodes) if isinstance(node, Pattern)]
     has_units = any(one.unit is not Unit.REGEX for pattern in patterns for one in pattern.alternatives)
-    return 2 if has_units or any(pattern.carry or pattern.exceptions for pattern in patterns) else 1
+    has_types = any(isinstance(node, Data) and node.type for node in walk(nodes))
+    return 2 if has_units or has_types or any(pattern.carry or pattern.exceptions for pattern in patterns) else 1
 
 
 def is_group(data: Data) -> bool:

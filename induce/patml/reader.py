@@ -7,7 +7,7 @@ from typing import Any
 from lxml import etree
 
 from induce.errors import WrapperError
-from induce.patml.nodes import Choice, Data, Expression, Node, Pattern, Unit
+from induce.patml.nodes import Choice, Data, Expression, Node, Pattern, Type, Unit
 
 VERSIONS = ("1", "2")
 MAX_NESTING = 60
@@ -86,4 +86,5 @@ def _read_node(element: etree._Element, comments: tuple[str, ...]) -> Node:
         if (value := element.get(name)) is not None
     }
     order = tuple(element.get("order", "").split())
+    flags |= {"type": Type(kind) if (kind := element.get("type")) else None, "format": element.get("format")}
     return Data(element.get("name", ""), children, key=element.get("key"), order=order, **flags, **common)

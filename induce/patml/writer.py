@@ -60,6 +60,8 @@ def _tag(node: Node) -> tuple[str, dict[str, str | None]]:
                 "repeats": None if node.repeats is None else str(node.repeats).lower(),
                 "attribute": "true" if node.attribute else None,
                 "required": "true" if node.required else None,
+                "type": node.type,
+                "format": node.format,
                 "key": node.key,
                 "order": " ".join(node.order),
             }

@@ -1,47 +1,107 @@
-"""The fast way to run a tree: as one Python function, with no call between a node and its children.
+"""The fast way to run a tree: as one Python function, in which a record's or an item's fields take a few calls.
 
 The source that is generated holds only numbered names. Field names and expressions reach it as constants, so nothing in
 a wrapper is ever read as code.
 """
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
 from induce.pages.text import attribute_text, visible_text
-from induce.patml.nodes import Choice, Data, Node, Pattern, fields_in
+from induce.patml.nodes import Choice, Data, Expression, Node, Pattern, Unit, fields_in, walk
+from induce.patml.runtime import pcre
+from induce.patml.runtime.batches import Batch, Reading
+from induce.patml.runtime.conversions import typed
 from induce.patml.runtime.engines import Run, searcher
+from induce.patml.runtime.finding import Finder, Part
+from induce.patml.runtime.fusing import Found, can_fuse
+from induce.patml.units.elements import words_of
 from induce.records import Record, join, merge
 from induce.schema import Field
 
-Lines = Iterator[str]
+Lines = list[str]
 
 
-def compile_tree(nodes: tuple[Node, ...], page: Field) -> Callable[[str, Run], Record] | None:
-    """A function from a page's source to its content. None if the tree nests deeper than Python code may."""
-    compiler = _Compiler()
-    lines = [
-        "def extract(page, run):",
-        *_indented(compiler.content(Data("", nodes), page, "page", "all")),
-        " return all",
-    ]
-    try:
-        exec("\n".join(lines), compiler.constants)
-    except SyntaxError:
+def compile_tree(nodes: tuple[Node, ...], page: Field) -> Callable[[bytes, Run], Record] | None:
+    """A function from a page's UTF-8 to its content. It raises pcre.Error where it cannot say.
+
+    None for a tree that needs the places of its parts, or that is too large for Python or PCRE2.
+    """
+    if any(isinstance(node, Pattern) and node.carry for node in walk(nodes)):
         return None
-    function: Callable[[str, Run], Record] = compiler.constants["extract"]
+    compiler = _Compiler()
+    scope = _Scope(source="page", part="finder.page")
+    try:
+        body = compiler.opened(scope, compiler.content(Data("", nodes), page, _Piece(scope), "all"))
+        body = ["finder = Finder(run)"] * compiler.needs_finder + body
+        exec("\n".join(["def extract(page, run):", *_indented(body), " return all"]), compiler.constants)
+    except (SyntaxError, pcre.Error):
+        return None
+    function: Callable[[bytes, Run], Record] = compiler.constants["extract"]
     return function
 
 
+@dataclass
+class _Scope:
+    """A text whose first-match patterns all run at once, before any of their values is used."""
+
+    source: str = ""
+    """Code for its UTF-8."""
+    part: str = ""
+    """Code for it as the Finder's part."""
+    item: Found | None = None
+    """If it is each item of a list, the list's pattern. The others are then fused with that."""
+    tops: list[Found] = field(default_factory=list)
+    slots: dict[tuple[Found, Reading], str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """What a node receives: a scope's own text, or else what one of its patterns found."""
+
+    scope: _Scope
+    found: Found | None = None
+
+
+@dataclass(frozen=True)
+class _Target:
+    """Where nodes put what they find."""
+
+    parent: Field
+    into: str
+    reading: Reading
+    alone: frozenset[str]
+    """The fields that are set in one place only."""
+    flags: tuple[str, ...] = ()
+    """The variables to set on finding something, one for each choice around."""
+
+
 def _indented(lines: Lines) -> Lines:
-    return (f" {line}" for line in lines)
+    return [f" {line}" for line in lines]
+
+
+def _word_by_word(pattern: Pattern) -> Pattern:
+    """Every `li` in every `ul` is what `ul li` gives. A counted word gives one element at most."""
+    only, *others = pattern.alternatives
+    if others or pattern.first or only.unit is not Unit.ELEMENT:
+        return pattern
+    (word, is_counted), *rest = words_of(only.text)
+    own = (Expression(word, Unit.ELEMENT, line=only.line),)
+    if not rest:
+        return replace(pattern, first=is_counted)
+    inner = replace(pattern, alternatives=(replace(only, text=" ".join(text for text, _ in rest)),))
+    return Pattern(own, (inner,), first=is_counted)
 
 
 class _Compiler:
     def __init__(self) -> None:
-        self.constants: dict[str, Any] = {"visible": visible_text, "attribute": attribute_text}
-        self.constants |= {"merge": merge, "join": join}
+        self.constants: dict[str, Any] = {"visible": visible_text, "attribute": attribute_text, "typed": typed}
+        self.constants |= {"merge": merge, "join": join, "Finder": Finder, "part_of": _part_of}
         self.numbers = count()
+        self.needs_finder = False
 
     def fresh(self, kind: str) -> str:
         return f"{kind}{next(self.numbers)}"
@@ -51,71 +111,108 @@ class _Compiler:
         self.constants[name] = value
         return name
 
-    def nodes(self, nodes: tuple[Node, ...], parent: Field, part: str, into: str, flags: list[str], read: str) -> Lines:
-        """`flags` name the variables, one for each choice around these nodes, to set when they find something."""
+    def read(self, piece: _Piece, reading: Reading) -> str:
+        """Code for a piece's text, or for its source."""
+        if piece.found:
+            slots, key = piece.scope.slots, (piece.found, reading)
+            return slots.setdefault(key, slots.get(key) or self.fresh("slot"))
+        if reading is Reading.SOURCE:
+            return piece.scope.source
+        return f"{'visible' if reading is Reading.VISIBLE else 'attribute'}({self.part(piece)}.text)"
+
+    def part(self, piece: _Piece) -> str:
+        own = "" if piece.found else piece.scope.part
+        self.needs_finder |= own.startswith("finder")
+        return own or f"part_of({self.read(piece, Reading.SOURCE)})"
+
+    def opened(self, scope: _Scope, body: Lines) -> Lines:
+        """Lines that fill a scope's slots, and then run its body."""
+        if scope.item:
+            batch = Batch([scope.item], list(scope.slots))
+            names = ", ".join(map(scope.slots.__getitem__, batch.slots))
+            return [f"for {names}, in {self.constant(batch.every)}({scope.source}):", *_indented(body)]
+        if not scope.slots:
+            return body
+        batch = Batch(scope.tops, list(scope.slots))
+        names = ", ".join(map(scope.slots.__getitem__, batch.slots))
+        return [f"{names}, _ = {self.constant(batch.first)}({scope.source})", *body]
+
+    def nodes(self, nodes: tuple[Node, ...], piece: _Piece, target: _Target) -> Lines:
         if not nodes:
             text = self.fresh("text")
-            yield self.text(text, part, read)
-            yield f"if {text}: {'; '.join([f'{into}.append({text})', *(f'{flag} = True' for flag in flags)])}"
+            found = "; ".join([f"{target.into}.append({text})", *(f"{flag} = True" for flag in target.flags)])
+            return [f"if {text} := {self.read(piece, target.reading)}: {found}"]
+        lines = []
         for node in nodes:
             if isinstance(node, Data):
-                yield from self.data(node, parent.at((node.name,)), part, into, flags)
+                lines += self.data(node, piece, target)
             elif isinstance(node, Choice):
                 flag = self.fresh("chosen")
-                yield f"{flag} = False"
+                lines.append(f"{flag} = False")
                 for child in node.children:
-                    yield f"if not {flag}:"
-                    yield from _indented(self.nodes((child,), parent, part, into, [*flags, flag], read))
+                    inner = self.nodes((child,), piece, replace(target, flags=(*target.flags, flag)))
+                    lines += [f"if not {flag}:", *_indented(inner)]
             else:
-                piece = self.fresh("part")
-                yield from self.pattern(node, part, piece)
-                yield from _indented(self.nodes(node.children, parent, piece, into, flags, read))
+                lines += self.pattern(
+                    node if node.exceptions and not can_fuse(node) else _word_by_word(node), piece, target
+                )
+        return lines
 
-    def text(self, text: str, part: str, read: str) -> str:
-        return f"{text} = {read}({part}) if '<' in {part} or '&' in {part} else ' '.join({part}.split())"
+    def pattern(self, node: Pattern, piece: _Piece, target: _Target) -> Lines:
+        only = node.alternatives[0]
+        mark = searcher(only.text).mark if only.unit is Unit.REGEX and len(node.alternatives) == 1 else None
+        if mark and mark.bounded and not (node.exceptions or piece.found):
+            # The gate hands on the whole page, which is then searched as a whole.
+            inner = replace(piece.scope, tops=[], slots={})
+            body = self.opened(inner, self.nodes(node.children, _Piece(inner), target))
+            return [f"if {self.constant(mark.occurs_in)}({inner.source}):", *_indented(body)]
+        many = target if node.first else replace(target, alone=frozenset())
+        if not can_fuse(node):
+            self.needs_finder = True
+            part = self.fresh("part")
+            scope = _Scope(f"{part}.text.encode()", part)
+            body = self.opened(scope, self.nodes(node.children, _Piece(scope), many))
+            return [f"for {part} in finder.parts({self.constant(node)}, {self.part(piece)}):", *_indented(body)]
+        found = Found(node)
+        if node.first:
+            (piece.found.inside if piece.found else piece.scope.tops).append(found)
+            return self.nodes(node.children, _Piece(piece.scope, found), target)
+        source = self.read(piece, Reading.SOURCE)
+        scope = _Scope(source, item=found)
+        return [f"if {source}:", *_indented(self.opened(scope, self.nodes(node.children, _Piece(scope, found), many)))]
 
-    def pattern(self, node: Pattern, part: str, piece: str) -> Lines:
-        """Lines that end by opening a block which runs for each piece."""
-        general = f"run.search({self.constant(node.alternatives)}, {part}, {node.first})"
-        own = searcher(node.alternatives[0].text)
-        is_short = f"len({part}) < {own.short}" + (f" and {part}.isascii()" if own.needs_ascii else "")
-        is_inlined = len(node.alternatives) == 1 and own.short
-        if not node.first:
-            if is_inlined and own.plain.groups < 2:
-                general = f"{self.constant(own.plain.findall)}({part}) if {is_short} else {general}"
-            yield f"for {piece} in filter(None, {general}):"
-            return
-        general = f"({piece} := {general}) and {piece}[0]"
-        if is_inlined:
-            quick = f"({piece} := {self.constant(own.plain.search)}({part})) and {piece}[{own.group}]"
-            general = f"{quick} if {is_short} else {general}"
-        yield f"if {piece} := {general}:"
-
-    def content(self, node: Data, own: Field, part: str, content: str) -> Lines:
-        read = "attribute" if node.attribute else "visible"
+    def content(self, node: Data, own: Field, piece: _Piece, content: str) -> Lines:
+        reading = Reading.ATTRIBUTE if node.attribute else Reading.VISIBLE
         if not node.children:
-            yield self.text(content, part, read)
-            return
-        yield f"{content} = {'{}' if own.children else '[]'}"
-        yield from self.nodes(node.children, own, part, content, [], read)
+            return [f"{content} = {self.read(piece, reading)}"]
+        namesakes = Counter(member.name for member, _ in fields_in(node.children))
+        target = _Target(own, content, reading, frozenset(name for name in namesakes if namesakes[name] == 1))
+        lines = [f"{content} = {'{}' if own.children else '[]'}", *self.nodes(node.children, piece, target)]
         if not own.children:
-            yield f"{content} = ' '.join({content})"
+            lines.append(f"{content} = ' '.join({content})")
         for member, _ in fields_in(node.children):
             if member.key:
                 waiting, name, key = map(self.constant, (id(member), member.name, member.key))
-                yield f"if {waiting} in {content}:"
-                yield f" join({content}.setdefault({name}, []), {content}.pop({waiting}), {key})"
+                joining = f"join({content}.setdefault({name}, []), {content}.pop({waiting}), {key})"
+                lines.append(f"if {waiting} in {content}: {joining}")
+        return lines
 
-    def data(self, node: Data, own: Field, part: str, into: str, flags: list[str]) -> Lines:
-        content = self.fresh("content")
+    def data(self, node: Data, piece: _Piece, target: _Target) -> Lines:
+        own, into, content = target.parent.at((node.name,)), target.into, self.fresh("content")
         slot = self.constant(id(node) if node.key and own.repeats else node.name)
-        yield from self.content(node, own, part, content)
-        yield f"if {content}:"
-        yield from (f" {flag} = True" for flag in flags)
+        keeping = [f"{flag} = True" for flag in target.flags]
+        if node.type:
+            keeping.append(f"{content} = typed({self.constant(node)}, {content}, run)")
         if own.repeats:
-            yield f" if {slot} in {into}: {into}[{slot}].append({content})"
-            yield f" else: {into}[{slot}] = [{content}]"
+            keeping += [f"if {slot} in {into}: {into}[{slot}].append({content})", f"else: {into}[{slot}] = [{content}]"]
+        elif node.name in target.alone:
+            keeping.append(f"{into}[{slot}] = {content}")
         else:
-            yield f" if {slot} not in {into}: {into}[{slot}] = {content}"
-            if own.children:
-                yield f" else: merge({into}[{slot}], {content})"
+            keeping.append(f"if {slot} not in {into}: {into}[{slot}] = {content}")
+            keeping += [f"else: merge({into}[{slot}], {content})"] * bool(own.children)
+        return [*self.content(node, own, piece, content), f"if {content}:", *_indented(keeping)]
+
+
+def _part_of(source: bytes) -> Part:
+    """The compiled code keeps no places."""
+    return Part(source.decode(), (0, 0))

@@ -7,24 +7,26 @@ and the only one with a clock, so it takes whatever the others refuse.
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any
+
+import regex
 
 from induce.pages import Page, Span
 from induce.patml.dialect import compile_expression, portable, top_level_tokens
 from induce.patml.nodes import Expression
-from induce.patml.runtime import complexity, pcre
+from induce.patml.runtime import complexity, pcre, spelling
+from induce.patml.units.elements import defining
 
 TIMEOUT_SECONDS = 1.0
+LONGEST_FOR_PCRE2 = 2_000_000
 
 _SHORT = 300
 _STEPS_ALLOWED = 3e8
-_LONGEST_FOR_PCRE2 = 2_000_000
 _MATCH_LIMIT = "(*LIMIT_MATCH=200000)"
-# The engines differ on whether a combining mark is part of a word, and on the case of a few letters.
-_DEPENDS_ON_UNICODE = re.compile(r"\\[wWB]|\\b|[^\x00-\x7f]")
-_TAG_BOUNDARY = re.compile(r"(</?[a-z0-9]+)\\b")
 _GUARD = re.compile(r"\^\(\?=\.\*\?(.+)\)\.\*", re.DOTALL)
 
 
@@ -36,14 +38,6 @@ class Searcher:
         self.group = min(self.patient.groups, 1)
         self.text = portable(expression)
         self.tree = complexity.parse(self.text)
-        self.short = 0
-        """Parts shorter than this may go to `plain`, unless it needs ASCII and they are not."""
-        self.needs_ascii = bool(_DEPENDS_ON_UNICODE.search(_TAG_BOUNDARY.sub(r"\1", self.text)))
-        self.plain: Any = None
-        if self.tree is not None:
-            self.plain = re.compile(self.text, re.IGNORECASE | re.DOTALL)
-            power = max(1.0, complexity.degree(self.tree))
-            self.short = min(_SHORT, int(_STEPS_ALLOWED ** (1 / power))) if power < 10 else 0
         guard = _GUARD.fullmatch(self.text)
         is_guard = guard and not self.group and len(list(top_level_tokens(self.text))) == 4
         is_whole = guard and is_guard and "|" not in [token for _, token in top_level_tokens(guard[1])]
@@ -51,68 +45,68 @@ class Searcher:
         """For "the whole text, if it holds this": a search for the mark starts on a literal, and the guard cannot."""
 
     @cached_property
-    def _compiled(self) -> tuple[pcre.Compiled | None, int]:
-        """The expression for PCRE2, and the number of a group that matches where it gave up, or 0.
+    def _short(self) -> int:
+        """ASCII parts shorter than this may go to `re`, which reads other text differently from the other engines."""
+        if self.tree is None or not self.text.isascii():
+            return 0
+        power = max(1.0, complexity.degree(self.tree))
+        return min(_SHORT, int(_STEPS_ALLOWED ** (1 / power))) if power < 10 else 0
 
-        PCRE2's limit counts afresh at each starting place. So an expression that has found its opening, and scanned
-        the rest in vain, gives up there and then, where it would otherwise scan again from every later opening.
+    @cached_property
+    def _plain(self) -> re.Pattern[str]:
+        return re.compile(self.text, re.IGNORECASE | re.DOTALL | re.ASCII)
+
+    @cached_property
+    def _with_plain_i(self) -> regex.Pattern[str]:
+        return regex.compile(spelling.for_regex(self.text), self.patient.flags)
+
+    @cached_property
+    def is_anchored(self) -> bool:
+        return self.tree is not None and complexity.is_anchored(self.tree)
+
+    @cached_property
+    def bounded(self) -> str | None:
+        """The expression in a form that PCRE2's limit holds for, if it has one.
+
+        That limit counts afresh at each starting place. So an expression that has found its opening, and scanned the
+        rest in vain, gives up there and then, where it would otherwise scan again from every later opening.
         """
-        text, doubt = self.text, 0
-        if self.tree is None or not (complexity.is_anchored(self.tree) or complexity.starts_on_literal(self.tree)):
-            return None, 0
+        text = self.text
+        if self.tree is None or not (self.is_anchored or complexity.starts_on_literal(self.tree)):
+            return None
         tokens = list(top_level_tokens(text))
         scan = next((at for at, _ in tokens if text.startswith((".*", ".+", "(.*", "(.+"), at)), 0)
-        is_group_after = not re.search(r"\((?!\?[:=!>]|\?<[=!])", text[:scan])
-        if scan and not complexity.is_anchored(self.tree):
-            if not is_group_after or any(token == "|" for _, token in tokens):
-                return None, 0
-            text, doubt = f"{text[:scan]}(?:{text[scan:]}|())", self.patient.groups + 1
-        return pcre.Compiled(_MATCH_LIMIT + text, utf8=True), doubt
+        if not scan or self.is_anchored:
+            return text
+        return None if any(token == "|" for _, token in tokens) else f"{text[:scan]}(?:{text[scan:]}|{pcre.GIVE_UP})"
 
-    def texts(self, part: str, first: bool, utf8: bytes | None = None) -> list[str | None]:
+    @cached_property
+    def _compiled(self) -> pcre.Compiled | None:
+        if self.bounded is None:
+            return None
+        text = spelling.for_pcre2(self.bounded)
+        return pcre.Compiled(_MATCH_LIMIT + text + defining(pcre.DEFINES_GIVE_UP), utf8=True)
+
+    def occurs_in(self, utf8: bytes) -> bool:
+        """For an expression that is `bounded`. Raises pcre.Error where it cannot say."""
+        assert self._compiled
+        return bool(self._compiled.first(utf8))
+
+    def spans(self, part: str, first: bool, utf8: bytes | None = None) -> list[Span]:
         """What each match hands on. `utf8` is the part encoded, if that is at hand."""
         if self.mark:
-            return [part] if self.mark.texts(part, True, utf8) else []
-        if not self._is_short(part) and (found := self._by_pcre2(part, first, utf8)) is not None:
-            return found
-        return [match[self.group] for match in self._matches(part, first)]
+            return [(0, len(part))] if self.mark.spans(part, True, utf8) else []
+        if len(part) < self._short and part.isascii():
+            return self._spans(self._plain, part, first)
+        if self._compiled and len(part) <= LONGEST_FOR_PCRE2:
+            with suppress(pcre.Error, UnicodeError):
+                return list(islice(self._compiled.spans(part, utf8 or part.encode(), self.group), 1 if first else None))
+        engine = self._with_plain_i if spelling.has_turkic_i(part) or not self.text.isascii() else self.patient
+        return self._spans(engine, part, first, timeout=TIMEOUT_SECONDS * (1 + len(part) / 1_000_000))
 
-    def spans(self, part: str, first: bool) -> list[Span]:
-        if self.mark:
-            return [(0, len(part))] if self.texts(part, first) else []
-        return [match.span(self.group) for match in self._matches(part, first)]
-
-    def _is_short(self, part: str) -> bool:
-        return len(part) < self.short and (not self.needs_ascii or part.isascii())
-
-    def _matches(self, part: str, first: bool) -> list[Any]:
-        if self._is_short(part):
-            return _matches(self.plain, part, first)
-        return _matches(self.patient, part, first, timeout=TIMEOUT_SECONDS * (1 + len(part) / 1_000_000))
-
-    def _by_pcre2(self, part: str, first: bool, utf8: bytes | None) -> list[str | None] | None:
-        """None if PCRE2 gives up."""
-        compiled, doubt = self._compiled
-        if not compiled or len(part) > _LONGEST_FOR_PCRE2:
-            return None
-        found = []
-        try:
-            subject = utf8 or part.encode()
-            for match in filter(None, [compiled.first(subject)]) if first else compiled.every(subject):
-                text = pcre.group_bytes(match, subject, self.group)
-                if doubt and not (self.group and text) and pcre.group_span(match, subject, doubt)[0] >= 0:
-                    return None
-                found.append(text.decode() if text else None)
-        except (pcre.Error, UnicodeError):
-            return None
-        return found
-
-
-def _matches(compiled: Any, part: str, first: bool, **options: float) -> list[Any]:
-    if not first:
-        return list(compiled.finditer(part, **options))
-    match = compiled.search(part, **options)
-    return [match] if match else []
+    def _spans(self, compiled: Any, part: str, first: bool, **options: float) -> list[Span]:
+        matches = filter(None, [compiled.search(part, **options)]) if first else compiled.finditer(part, **options)
+        return [match.span(self.group) for match in matches]
 
 
 searcher = lru_cache(maxsize=4096)(Searcher)
@@ -135,17 +129,18 @@ class Run:
         except UnicodeError:
             return None
 
-    def search(self, alternatives: tuple[Expression, ...], part: str, first: bool, spans: bool = False) -> list[Any]:
-        """The texts or spans of the first expression that matches. One that runs too long is named and dropped."""
-        utf8 = self.utf8 if part is self.page.source else None
-        for expression in self._not_stopped(alternatives) if self.stopped else alternatives:
-            own = searcher(expression.text)
+    def utf8_of(self, part: str) -> bytes | None:
+        return self.utf8 if part is self.page.source else None
+
+    def holds(self, expressions: tuple[Expression, ...], part: str) -> bool:
+        """Whether any of some expressions matches. One that runs too long is named and dropped."""
+        for expression in self.not_stopped(expressions):
             try:
-                if found := own.spans(part, first) if spans else own.texts(part, first, utf8):
-                    return found
+                if searcher(expression.text).spans(part, True):
+                    return True
             except (TimeoutError, MemoryError):
                 self.stop(expression)
-        return []
+        return False
 
     def stop(self, expression: Expression) -> None:
         self.stopped.add(expression.text)
@@ -154,5 +149,5 @@ class Run:
             " and was stopped. Remove its nested or overlapping repeats."
         )
 
-    def _not_stopped(self, alternatives: tuple[Expression, ...]) -> Iterator[Expression]:
+    def not_stopped(self, alternatives: tuple[Expression, ...]) -> Iterator[Expression]:
         return (expression for expression in alternatives if expression.text not in self.stopped)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from induce.pages import Span
 from induce.pages.scripts import Json, json_in
 from induce.patml.dialect import portable
 from induce.patml.nodes import Expression, Pattern, Unit
+from induce.patml.runtime import pcre
 from induce.patml.runtime.engines import TIMEOUT_SECONDS, Run, searcher
 from induce.patml.units.elements import Stage, parse_selector, select
 from induce.patml.units.grids import Line, grids_in, lines_in
@@ -42,13 +44,25 @@ def header_test(expression: str) -> Callable[[str], bool]:
 
 
 @lru_cache(maxsize=4096)
-def _compiled(stage: Stage) -> regex.Pattern[str]:
+def _for_pcre2(stage: Stage) -> pcre.Compiled:
+    return pcre.Compiled(stage.expression, utf8=True)
+
+
+@lru_cache(maxsize=4096)
+def _for_regex(stage: Stage) -> regex.Pattern[str]:
     return regex.compile(stage.expression, regex.IGNORECASE | regex.DOTALL | regex.VERSION0)
 
 
-def element_spans(stage: Stage, text: str) -> Iterator[Span]:
+def element_spans(stage: Stage, text: str, utf8: bytes | None = None) -> Iterator[Span]:
+    done = 0
+    # PCRE2's stack does not reach to the bottom of every page.
+    with suppress(pcre.Error, UnicodeError):
+        for span in _for_pcre2(stage).spans(text, utf8 or text.encode(), 1):
+            done += 1
+            yield span
+        return
     timeout = TIMEOUT_SECONDS * (5 + len(text) / 100_000)
-    return (match.span(1) for match in _compiled(stage).finditer(text, timeout=timeout))
+    yield from (match.span(1) for match in islice(_for_regex(stage).finditer(text, timeout=timeout), done, None))
 
 
 class Finder:
@@ -73,27 +87,25 @@ class Finder:
     def _kept(self, pattern: Pattern, part: Part, first: bool) -> list[Part]:
         found = self._first_to_match(pattern.alternatives, part, first and not pattern.exceptions)
         if pattern.exceptions:
-            found = [one for one in found if not self.run.search(pattern.exceptions, one.text, True, spans=True)]
+            found = [one for one in found if not self.run.holds(pattern.exceptions, one.text)]
         return [one for one in found[: 1 if first else None] if one.text or one.line]
 
     def _first_to_match(self, alternatives: tuple[Expression, ...], part: Part, first: bool) -> list[Part]:
-        for expression in alternatives:
+        for expression in self.run.not_stopped(alternatives):
             try:
-                if expression.text not in self.run.stopped and (
-                    found := list(islice(self._matches(expression, part, first), 1 if first else None))
-                ):
+                if found := list(islice(self._matches(expression, part, first), 1 if first else None)):
                     return found
             except (TimeoutError, MemoryError):
                 self.run.stop(expression)
         return []
 
     def _matches(self, expression: Expression, part: Part, first: bool) -> Iterable[Part]:
-        text = expression.text
+        text, utf8 = expression.text, self.run.utf8_of(part.text)
         match expression.unit:
             case Unit.REGEX:
-                return map(part.piece, searcher(text).spans(part.text, first))
+                return map(part.piece, searcher(text).spans(part.text, first, utf8))
             case Unit.ELEMENT:
-                return map(part.piece, select(parse_selector(text), (0, len(part.text)), _in(part.text)))
+                return map(part.piece, select(parse_selector(text), (0, len(part.text)), _in(part.text, utf8)))
             case Unit.JSON:
                 return (_json_part(part, one) for one in follow(parse_path(text), self._json(part.text)))
             case Unit.CELL:
@@ -107,8 +119,9 @@ def _json_part(part: Part, value: Json) -> Part:
     return Part(value.text, part.place_of(value.span))
 
 
-def _in(text: str) -> Callable[[Stage, Span], Iterable[Span]]:
+def _in(text: str, utf8: bytes | None) -> Callable[[Stage, Span], Iterable[Span]]:
     def matches(stage: Stage, span: Span) -> Iterable[Span]:
-        return ((span[0] + start, span[0] + end) for start, end in element_spans(stage, text[slice(*span)]))
+        found = element_spans(stage, text[slice(*span)], utf8 if span == (0, len(text)) else None)
+        return ((span[0] + start, span[0] + end) for start, end in found)
 
     return matches

@@ -5,9 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from induce.pages import Page
-from induce.patml.nodes import Data, Node, version_of
+from induce.patml.nodes import Data, Node
+from induce.patml.runtime import pcre
+from induce.patml.runtime.cleaning import SEPARATOR
 from induce.patml.runtime.compiler import compile_tree
-from induce.patml.runtime.engines import Run
+from induce.patml.runtime.engines import LONGEST_FOR_PCRE2, Run
 from induce.patml.runtime.finding import Finder
 from induce.patml.runtime.interpreter import Interpreter, Watcher
 from induce.records import Record, map_values, with_spans
@@ -46,17 +48,28 @@ class Program:
 
     @cached_property
     def _compiled(self) -> Any:
-        return compile_tree(self.nodes, self.page) if version_of(self.nodes) == 1 else None
+        return compile_tree(self.nodes, self.page)
+
+    def _quickly(self, run: Run) -> Record | None:
+        """None where only the interpreter can say. It also names an expression that runs too long."""
+        subject = run.utf8
+        if not self._compiled or subject is None or len(subject) > LONGEST_FOR_PCRE2 or SEPARATOR[:1] in subject:
+            return None
+        try:
+            found: Record = self._compiled(subject, run)
+        except pcre.Error:
+            run.problems.clear()
+            run.stopped.clear()
+            return None
+        return found
 
     def run(self, page: Page, spans: bool = False, watch: Watcher | None = None) -> Extraction:
         run = Run(self.name, page)
-        is_careful = spans or watch or not self._compiled
-        if is_careful:
+        found = None if spans or watch else self._quickly(run)
+        if is_careful := found is None:
             interpreter = Interpreter(finder := Finder(run), watch)
-            found = interpreter.content(Data("", self.nodes), self.page, finder.page) or {}
-        else:
-            found = self._compiled(page.source, run)
-        records = found.get(self.record.name, [])
+            found = interpreter.content(Data("", self.nodes), self.page, finder.page)
+        records = (found or {}).get(self.record.name, [])
         if self.has_required:
             records = _complete(records, self.record, run)
         if not self.record.children:

@@ -19,12 +19,12 @@ MAX_STAGES = 20
 _NAME = r"[\w*-]+"
 _TEST = rf"""[.#]{_NAME}|\[[\w:.-]+(?:=(?:"[^"]*"|[^\]"]*))?\]"""
 _STAGE = re.compile(
-    rf"(?P<tag>[a-zA-Z][a-zA-Z0-9-]*)(?P<tests>(?:{_TEST}|:not\((?:{_TEST})\))*)"
+    rf"(?P<tag>[a-zA-Z][a-zA-Z0-9-]{{0,99}})(?P<tests>(?:{_TEST}|:not\((?:{_TEST})\))*)"
     r"(?::nth\((?P<nth>[1-9][0-9]{0,5})\)|(?P<last>:last))?(?:(?P<whole>:whole)|@(?P<attribute>[\w:.-]+))?(?:\s+|$)"
 )
 
 _NAME_ENDS = r"(?=[\s/>])"
-REST_OF_TAG = r"""(?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+>?"""
+REST_OF_TAG = r"""(?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+>?+"""
 _ATTRIBUTE = r"""(?>[\s/]*+[^\s/>=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?)"""
 UNSHOWN = "|".join(
     [
@@ -83,22 +83,45 @@ class Stage(NamedTuple):
     @property
     def expression(self) -> str:
         """For PCRE2 and `regex`. Its first group is what is handed on."""
-        start = f"<(?:{self.opening}|(?:{UNSHOWN})(*SKIP)(*FAIL))"
+        return self.search + defining(self.definitions)
+
+    @property
+    def search(self) -> str:
+        """The same without the definitions that it calls, for the start of an expression."""
+        return self._element(f"<(?:{self.opening}|(?:{UNSHOWN})(*SKIP)(*FAIL))")
+
+    @property
+    def next(self) -> str:
+        """The same for the middle of an expression: all up to the end of the next such element."""
+        wanted = self.opening + (f"(?={_to_value(self.attribute)})" if self.attribute else "")
+        return f"(?:[^<]++|<(?!{wanted})(?:{UNSHOWN})?+)*+" + self._element(f"<{self.tag}")
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        return {} if self.attribute else _content(self.tag)[1]
+
+    def _element(self, start: str) -> str:
         if self.attribute:
             value = r"""(?|"([^"]*+)"|'([^']*+)'|([^\s>]*+))"""
             return f"{start}(?={_to_value(self.attribute)}{value}){REST_OF_TAG}"
-        content, definitions = _content(self.tag)
+        content, _ = _content(self.tag)
         if self.is_whole:
-            return f"({start}{REST_OF_TAG}{content}(?:</{self.tag}\\s*>)?){definitions}"
-        return f"{start}{REST_OF_TAG}({content}){definitions}"
+            return f"({start}{REST_OF_TAG}{content}(?:</{self.tag}\\s*>)?+)"
+        return f"{start}{REST_OF_TAG}({content})"
 
 
-def _content(tag: str) -> tuple[str, str]:
+def defining(definitions: dict[str, str]) -> str:
+    named = "".join(f"(?<{name}>{expression})" for name, expression in definitions.items())
+    return named and f"(?(DEFINE){named})"
+
+
+@lru_cache(maxsize=256)
+def _content(tag: str) -> tuple[str, dict[str, str]]:
     """An expression for an element's content, and the definitions that it calls."""
     if tag in VOID:
-        return "", ""
+        return "", {}
     if tag in ("script", "style", "template", "textarea", "title"):
-        return f"(?:[^<]++|<(?!/{tag}))*+", ""
+        return f"(?:[^<]++|<(?!/{tag}))*+", {}
     siblings, nested = extent_of(tag)
     cells = {"table": "", "tr": "tr|tbody|thead|tfoot"}.get(tag, _TABLE_PARTS)
     cells = "tbody|thead|tfoot" if tag in ("tbody", "thead", "tfoot") else cells
@@ -107,11 +130,12 @@ def _content(tag: str) -> tuple[str, str]:
         table = "" if tag == "p" else f"|table{_NAME_ENDS}(?&table)"
         return f"(?:[^<]++|<(?:{UNSHOWN}{table}{inner}|(?!/?(?:{stops}){_NAME_ENDS})(?:[a-z]{REST_OF_TAG})?))*+"
 
-    inner = f"|(?:{nested}){_NAME_ENDS}(?&nested)" if nested else ""
-    definitions = f"(?<table>{run('table', '')}(?:</table)?)"
+    name = f"in_{tag.replace('-', '_')}"
+    inner = f"|(?:{nested}){_NAME_ENDS}(?&{name})" if nested else ""
+    definitions = {} if tag == "p" else {"table": f"{run('table', '')}(?:</table)?+"}
     if nested:
-        definitions += f"(?<nested>{run(f'{nested}|table|{cells}', inner)}(?:</(?:{nested}){_NAME_ENDS})?)"
-    return run("|".join(filter(None, (siblings, nested, cells, "table"))), inner), f"(?(DEFINE){definitions})"
+        definitions[name] = f"{run(f'{nested}|table|{cells}', inner)}(?:</(?:{nested}){_NAME_ENDS})?+"
+    return run("|".join(filter(None, (siblings, nested, cells, "table"))), inner), definitions
 
 
 def _to_value(attribute: str) -> str:
@@ -152,6 +176,11 @@ def parse_selector(text: str) -> tuple[Stage, ...]:
         stages.append(Stage(tag, f"{tag}{_NAME_ENDS}{looks}", position, bool(found["whole"]), found["attribute"]))
         at = found.end()
     return tuple(stages)
+
+
+def words_of(text: str) -> list[tuple[str, bool]]:
+    """The words of a valid selector, each with whether it counts its elements."""
+    return [(word[0].strip(), bool(word["nth"] or word["last"])) for word in _STAGE.finditer(text.strip())]
 
 
 def select(stages: tuple[Stage, ...], span: Span, matches: Callable[[Stage, Span], Iterable[Span]]) -> Iterator[Span]:
