@@ -20,12 +20,12 @@ from induce.models.ranker import HAND_SET, Ranker, Weights, probability, weighed
 
 PRIOR_SCALE = 10
 # The inverse of each penalty.
-C_READINGS, C_RULES, C_CHANCE = 0.03, 0.3, 1.0
+C_READINGS, C_RULES, C_CHANCE = 0.03, 0.03, 1.0
 # Of two rules that are equally right, the simpler is better on pages not yet seen, as if by this much F1.
 FOR_SIMPLICITY = 0.002
 # A choice counts as so many readings at most, so that one long list does not outweigh many sites.
 READINGS_COUNTED = 20
-ROUNDS = 3
+ROUNDS = 2
 
 Row = tuple[Features, bool, float]
 """Features, the outcome, and how much the row counts."""

@@ -49,6 +49,12 @@ def build_features(chains: Chains, name: str, keywords: Iterable[str]) -> dict[s
     }
 
 
+def against_evidence(features: dict[str, float], fragments: float) -> dict[str, float]:
+    """How a rule is built counts for more, the fewer unlabelled fragments show what it reads."""
+    scale = math.sqrt(40 / (fragments + 3))
+    return {name: scale * value if name in BUILD_FEATURES else value for name, value in features.items()}
+
+
 def _anchor_texts(chain: Chain) -> list[str]:
     anchors = (one for step in chain if not step.is_guard for one in (*step.anchors[:1], *step.within))
     return [one.text.rpartition("]")[2] if one.kind is Kind.PATH else one.text for one in anchors]

@@ -15,7 +15,7 @@ from induce.learning.context import Context
 from induce.learning.matching import Readings
 from induce.learning.rankings import Subject
 from induce.learning.score import expectation
-from induce.learning.score.build import build_features
+from induce.learning.score.build import against_evidence, build_features
 from induce.learning.score.chances import Contest
 from induce.learning.score.features import Claimed, Profile
 from induce.learning.score.vocabulary import Vocabulary
@@ -209,6 +209,7 @@ class Scorer:
             candidate.features |= self._value_features(candidate, wanted[0].found)
         else:
             candidate.features["intruders"] = max(map(self._intruders, outcomes))
+        candidate.features = against_evidence(candidate.features, len(self.task.unlabelled))
 
     def _value_features(self, candidate: Candidate, first: Fragment | None) -> dict[str, float]:
         texts = [self.reader.squeezed(found) for found in candidate.unlabelled if found]

@@ -11,7 +11,7 @@ from induce.learning.fit.items import Pair
 from induce.learning.fit.splits import Split
 from induce.learning.matching import Readings
 from induce.learning.score import expectation
-from induce.learning.score.build import build_features
+from induce.learning.score.build import against_evidence, build_features
 from induce.learning.steps import cost_of
 from induce.models.ranker import weighed
 from induce.pages.document import Fragment
@@ -94,7 +94,9 @@ class SplitScorer:
         most = max(count for count, testifies in zip(counts, witnesses, strict=True) if testifies)
         is_always_there = all(one.items and one.fragment.start == 0 for one in self.excerpts)
         for (split, found), own, count, read in zip(judged.items(), expected, counts, texts, strict=True):
-            split.features |= build_features((split.chain,), name, self.context.keywords.get(name, ()))
+            build = build_features((split.chain,), name, self.context.keywords.get(name, ()))
+            # A list's items are built alike, so each says less than a page does.
+            split.features |= against_evidence(build, most / 4)
             split.features |= self._slack(split) | {
                 "expected": own,
                 "exact": self.is_exact(split),

@@ -18,6 +18,7 @@ from induce.patml.runtime.conversions import typed
 from induce.patml.runtime.engines import Run, searcher
 from induce.patml.runtime.finding import Finder, Part
 from induce.patml.runtime.fusing import Found, can_fuse
+from induce.patml.runtime.lining import lined
 from induce.patml.units.elements import words_of
 from induce.records import Record, join, merge
 from induce.schema import Field
@@ -167,6 +168,13 @@ class _Compiler:
             body = self.opened(inner, self.nodes(node.children, _Piece(inner), target))
             return [f"if {self.constant(mark.occurs_in)}({inner.source}):", *_indented(body)]
         many = target if node.first else replace(target, alone=frozenset())
+        if found_in_lines := lined(node):
+            (write, reading), cells = found_in_lines, _Scope(self.fresh("cells"))
+            body = self.opened(cells, self.pattern(reading, _Piece(cells), target))
+            return [
+                f"if {cells.source} := {self.constant(write)}({self.read(piece, Reading.SOURCE)}):",
+                *_indented(body),
+            ]
         if not can_fuse(node):
             self.needs_finder = True
             part = self.fresh("part")

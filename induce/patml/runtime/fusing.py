@@ -1,7 +1,7 @@
 """Fusing a pattern and the patterns below it into one PCRE2 expression, so that one call finds all their parts.
 
 A child becomes a `(*scan_substring:…)` assertion on its parent's group, and a substitution writes out the groups that
-are wanted. Such an assertion ends where its group does, but can look back past its start, so `^` and `\\b` are respelled.
+are wanted. Such an assertion ends where its group does, but sees past its start, so `^` and `\\b` are respelled.
 """
 
 import re

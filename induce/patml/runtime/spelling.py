@@ -1,7 +1,7 @@
 r"""One meaning for `\w` and for ignoring case, spelled as each engine needs it.
 
 A word character is Unicode's (UTS #18), as `regex` has it: PCRE2 would leave out the vowel signs of Indic scripts, and
-take in "²". Case is Unicode's simple folding, as PCRE2 has it: `regex` would pair "İ" with "i", and "ı" with "I".
+take in "²". Case is Unicode's simple folding, as PCRE2 has it: `regex` would pair the two Turkish letters I with ours.
 """
 
 import re

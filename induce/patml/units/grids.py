@@ -10,8 +10,9 @@ from induce.pages.tables import filled, spans_of
 from induce.pages.text import visible_text
 from induce.patml.units.elements import REST_OF_TAG, UNSHOWN
 
-# A cell with more source than this lays out a page, and is no header.
+# A cell with a table in it, or with more source than this, lays out a page, and is no header.
 _LONGEST_HEADER = 2000
+_HOLDS_TABLE = re.compile("<table", re.IGNORECASE)
 _TAG = re.compile(rf"<(?:{UNSHOWN}|(/?)(t[dhr]|table|tbody|thead|tfoot)(?=[\s/>])({REST_OF_TAG}))", re.I | re.S)
 
 
@@ -91,11 +92,15 @@ def grids_in(source: str) -> list[Grid]:
     return [Grid(table.row_spans, filled(table.rows, table.sections)) for table in tables if any(table.rows)]
 
 
+def header_text(cell: str) -> str:
+    return "" if len(cell) >= _LONGEST_HEADER or _HOLDS_TABLE.search(cell) else visible_text(cell)
+
+
 def lines_in(source: str, grids: list[Grid], is_header: Callable[[str], object], columns: bool) -> Iterator[Line]:
     """The rows, or columns, that follow one with a given header. A title that spans a whole one is left out."""
 
     def text(cell: Span | None) -> str:
-        return visible_text(source[slice(*cell)]) if cell and cell[1] - cell[0] < _LONGEST_HEADER else ""
+        return header_text(source[cell[0] : min(cell[1], cell[0] + _LONGEST_HEADER)]) if cell else ""
 
     for grid in grids:
         lines = _transposed(grid.slots) if columns else grid.slots
