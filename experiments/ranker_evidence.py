@@ -136,12 +136,13 @@ def _of_values(site: LabelledSite, scorer: Scorer, ranked: list[Candidate]) -> C
 
 
 def _of_splits(site: LabelledSite, scorer: SplitScorer, ranked: list[Split]) -> Choice:
+    all_votes = scorer.votes({split: scorer.found_by(split) for split in ranked})
     reader, ranked = scorer.reader, ranked[:RULES_SEEN]
     choice = Choice(Subject.ITEMS, len(ranked[0].pairs), len(scorer.context.template.documents), len(scorer.unlabelled))
     lists = [[Item(one) for one in _truth(site, page, scorer.paths)] if page else [] for page in scorer.unlabelled]
     things: dict[object, int] = {}
     hits: list[Counter[int]] = []
-    for split, testifies in zip(ranked, scorer.witnesses(ranked), strict=True):
+    for split, testifies, votes in zip(ranked, scorer.witnesses(ranked), all_votes, strict=False):
         profile, readings, is_exact = split.profile(scorer.context), [], scorer.is_exact(split)
         hits.append(Counter())
         for column, (items, parts) in enumerate(zip(lists, scorer.found_by(split), strict=True)):
@@ -150,11 +151,13 @@ def _of_splits(site: LabelledSite, scorer: SplitScorer, ranked: list[Split]) -> 
                 right = {part for part in parts if reader.squeezed(part) in values}
             else:
                 right = _holding(scorer, items, parts)
-            for part in (one for one in parts if one in right or not reader.is_blank(one)):
+            for part, vote in zip(parts, votes[column], strict=True):
+                if part not in right and reader.is_blank(part):
+                    continue
                 if (key := (id(profile), part, part in right)) not in things:
                     things[key] = len(things)
                     choice.things.append((_stated(profile.features(part)), part in right))
-                readings.append(Reading(column, things[key]))
+                readings.append(Reading(column, things[key], vote))
             hits[-1][column] = min(len(right), len(items))
         choice.rules.append(Rule(_stated(split.features), readings, 0.0, testifies=testifies))
     true = sum(max(own[column] for own in hits) for column in range(choice.columns))

@@ -21,8 +21,6 @@ from induce.models.ranker import HAND_SET, Ranker, Weights, probability, weighed
 PRIOR_SCALE = 10
 # The inverse of each penalty.
 C_READINGS, C_RULES, C_CHANCE = 0.03, 0.03, 1.0
-# Of two rules that are equally right, the simpler is better on pages not yet seen, as if by this much F1.
-FOR_SIMPLICITY = 0.002
 # A choice counts as so many readings at most, so that one long list does not outweigh many sites.
 READINGS_COUNTED = 20
 ROUNDS = 2
@@ -33,10 +31,10 @@ Weighted = list[tuple[Choice, float]]
 
 
 def fitted(sites: list[tuple[str, list[Choice]]]) -> Ranker:
-    """From each site's suite and choices. A large suite counts for more than a small one, but not in proportion."""
+    """From each site's suite and choices. Each suite counts alike, however many sites it has."""
     sizes = Counter(suite for suite, _ in sites)
     usual = len(sites) / len(sizes)
-    choices = [(one, math.sqrt(usual / sizes[suite])) for suite, own in sites for one in own]
+    choices = [(one, usual / sizes[suite]) for suite, own in sites for one in own]
     of = {subject: [entry for entry in choices if entry[0].subject is subject] for subject in Subject}
     hand_set = Ranker.load(HAND_SET)
     ranker = replace(
@@ -64,11 +62,11 @@ def chosen(ranker: Ranker, choice: Choice) -> tuple[float, float]:
 def rule_features(ranker: Ranker, choice: Choice) -> list[Features]:
     """The features of a choice's rules, with the F1 that a ranker's model of readings expects of each."""
     if choice.subject is Subject.ITEMS:
-        chances = [probability(weighed(ranker.item, features)) for features, _ in choice.things]
+        logits = [weighed(ranker.item, features) for features, _ in choice.things]
         likely = [[0.0] * choice.columns for _ in choice.rules]
         for row, rule in zip(likely, choice.rules, strict=True):
             for one in rule.readings:
-                row[one.column] += chances[one.thing]
+                row[one.column] += probability(logits[one.thing] + ranker.item["votes"] * one.vote)
         counts, witnesses = [len(one.readings) for one in choice.rules], [one.testifies for one in choice.rules]
         expected = expectation.of_splits(likely, counts, witnesses)
     else:
@@ -131,13 +129,12 @@ def _pairs(choice: Choice, rules: list[Features], weights: Weights, weight: floa
     order = sorted(range(len(rules)), key=lambda at: -weighed(weights, rules[at]))
     best = max(order, key=f1s.__getitem__)
     worse = [at for at in order if f1s[at] < f1s[best]][: 2 * OPTIONS_KEPT]
-    dearer = [at for at in order if f1s[at] == f1s[best] and rules[at].get("cost", 0) > rules[best].get("cost", 0)]
-    losses = [(at, f1s[best] - f1s[at]) for at in worse] + [(at, FOR_SIMPLICITY) for at in dearer[:OPTIONS_KEPT]]
-    for rank, (rival, loss) in enumerate(losses):
+    for rank, rival in enumerate(worse):
         lead = {
             name: rules[best].get(name, 0.0) - rules[rival].get(name, 0.0) for name in {*rules[best], *rules[rival]}
         }
-        count = weight * math.sqrt(loss) / (1 + min(rank, len(worse)) / 2)
+        # A small loss still spoils whole records.
+        count = weight * (f1s[best] - f1s[rival]) ** 0.25 / (1 + rank / 2)
         yield lead, True, count
         yield {name: -value for name, value in lead.items()}, False, count
 

@@ -13,7 +13,7 @@ from induce.learning.score.shapes import words
 from induce.learning.score.traits import Describer
 from induce.models.ranker import Ranker
 from induce.pages.captions import caption_key
-from induce.pages.document import Document
+from induce.pages.document import Document, Fragment
 from induce.pages.template import Template
 from induce.schema.model import Hints, Sign
 
@@ -48,6 +48,7 @@ class Context:
         self.item_profiles = ItemProfiles(self.describer, self.settings.ranker.item)
         self._are_kin = cache(self._compare)
         self.first_place = cache(lambda fragment, value: next(iter(occurrences(fragment, value, 1)), fragment))
+        self.share_of_fields_in = cache(self._share_of_fields_in)
         self._places = cache(self._first_places)
 
     @cached_property
@@ -70,6 +71,10 @@ class Context:
         """The paths of tags that lead to text on the labelled pages."""
         holders = (page.dom.around(token.start, token.end) for page in self.labelled for token in page.texts)
         return {self.describer.path(holder).tags for holder in holders}
+
+    def _share_of_fields_in(self, json: Fragment) -> float:
+        find = json.document.find_in_scripts
+        return mean(any(find(value, *json.span, 1) for value in own[:100]) for own in self.values.values())
 
     def kin(self, name: str) -> set[str]:
         """The fields whose values are of one kind with a field's, as a father's name is with a child's."""

@@ -32,8 +32,9 @@ from induce.schema import Field
 _COMPACT = 1500
 _LIKELY_ITEM = 0.8
 _VALUES_READ, _FIELDS_PLACED = 200, 6
-# The share of the unlabelled pages that must have been left out wrongly.
+# The share of the unlabelled pages that must have been misjudged.
 _WORTH_LEARNING_AGAIN = 0.2
+_STRANGERS_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -75,10 +76,12 @@ def learn_rules(training_set: TrainingSet, settings: Settings, advance: Callable
 
     others = [Document(page) for page in training_set.others]
     alike = of_the_kind(filled, others)
-    context, learned = learned_with(alike)
+    # Rules that met no other page may hold by chance, and would then admit none.
+    tried = alike or others[:_STRANGERS_TRIED]
+    context, learned = learned_with(tried)
     admitted = where_rules_work(context, learned.rules, [one for one in others if one not in alike])
     alike = [one for one in others if one in alike or one in admitted]
-    if len(admitted) > _WORTH_LEARNING_AGAIN * len(alike):
+    if len(set(alike) ^ set(tried)) > _WORTH_LEARNING_AGAIN * len(alike):
         context, learned = learned_with(alike)
 
     tree = joined(share_cleaning(context, learned.rules), {(record.name, *path) for path in passages}, ())

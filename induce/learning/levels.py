@@ -23,7 +23,7 @@ from induce.learning.fit.splits import Split, split_ranking
 from induce.learning.fit.tables import Lines, fit_lines, header_step, value_at
 from induce.learning.fit.values import Fit, fit_value
 from induce.learning.matching import Readings
-from induce.learning.rules import Emit, Learned, Narrow, as_attributes, first_of, narrowed, value_rules
+from induce.learning.rules import Emit, Learned, Narrow, as_attributes, first_of, narrowed, value_rules, walk
 from induce.learning.sampling import covering, skeleton, spread, varied
 from induce.learning.score.shapes import shape
 from induce.learning.steps import Chains, Step
@@ -205,7 +205,9 @@ class Level:
         together = _own(self.items(field, [[{field.name: value} for value in values] for values in lists]))
         if (together.misses or together.is_irregular) and max(map(len, lists)) <= MAX_SEPARATE_VALUES:
             separate = self._separately(field.name, lists)
-            return separate if separate.misses <= together.misses else together
+            # "The 1st, 2nd and 3rd <p>" is no list: the next page has a 4th.
+            is_counted = any(isinstance(one, Narrow) and one.step.position for one in walk(separate.rules))
+            return separate if separate.misses + is_counted <= together.misses else together
         return together
 
     def _separately(self, name: str, lists: list[list[str]]) -> Learned:

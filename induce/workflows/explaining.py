@@ -22,15 +22,14 @@ FAULTS = {
     "in_title": "it reads the page's <title>",
     "in_heading": "it does not read the page's main heading",
     "variety": "its values repeat more from page to page",
-    "fewer": "it finds fewer items",
-    "repeats": "its items repeat",
+    "own_object": "fewer of the other fields stand in the same JSON object",
     "exact": "its items are not just the values",
     **dict.fromkeys(("fit", "missed", "any_missed"), "it reproduces fewer labels"),
     **dict.fromkeys(("spurious", "extra", "any_extra"), "it finds more where the labels have nothing"),
     **dict.fromkeys(("named", "keyword"), "its anchor is less like the field's name"),
-    **dict.fromkeys(("gaps", "sparse"), "it finds nothing on more pages"),
+    **dict.fromkeys(("gaps", "named_gaps", "sparse"), "it finds nothing on more pages"),
     **dict.fromkeys(("positions", "far_positions"), "it goes by position"),
-    **dict.fromkeys(("longest", "length", "lead_in"), "its items hold more that is no value"),
+    **dict.fromkeys(("longest", "lead_in"), "its items hold more that is no value"),
 }
 _OTHER_FAULT = "rules with such anchors and steps are wrong more often"
 _SUBJECTS = {Subject.VALUE: "The value of", Subject.REGION: "The region of", Subject.ITEMS: "The items of"}

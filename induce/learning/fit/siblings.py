@@ -7,14 +7,16 @@ from enum import Enum, auto
 
 from induce.learning.context import Context
 from induce.learning.matching import Readings
-from induce.learning.propose.cleaning import WITH_A_DIGIT
-from induce.learning.propose.cuts import sign
+from induce.learning.propose.cleaning import STRAY_MARKS, WITH_A_DIGIT
+from induce.learning.propose.cuts import after_numbered, sign
 from induce.learning.propose.edges import grouped
 from induce.learning.rules import Emit, Narrow, Rule
 from induce.learning.steps import Chain, Chains, Move, Step
 from induce.learning.targets import LabelledFragment
 from induce.pages.text import squeeze
 from induce.patml import Unit
+
+_WITH_A_DIGIT_AMONG_TAGS = replace(WITH_A_DIGIT, opening=r"^(?=(?:<[^>]*>|[^<\d])*+\d)")
 
 
 def share_a_cell(
@@ -27,6 +29,7 @@ def share_a_cell(
     shape, read = context.hints[name].shape, context.reader.read
     if shape is None or len(first) > 1:
         return None
+    second = _allowing_for_absence(context, labelled, first[0], second)
     if any(step.move is Move.AFTER_NUMBERED for chain in second for step in chain):
         return _with_a_digit(context, labelled, first[0]), second
     whole = f"{grouped(shape.expression)}(?:<|$)"
@@ -43,12 +46,27 @@ def share_a_cell(
     return first if WITH_A_DIGIT in first[0] else ((*cell, unless_shaped),), (*second, alone)
 
 
+def _allowing_for_absence(context: Context, labelled: list[LabelledFragment], first: Chain, second: Chains) -> Chains:
+    """A place that follows a date's comma has commas of its own, so it must be known that the date is there."""
+    if not any(step.is_cut and "," in (stop.text for stop in step.stops) for step in first):
+        return second
+
+    def loosened(step: Step) -> Step:
+        follows_comma = step.is_cut and [one.text for one in step.anchors] == [","] and not step.position
+        return after_numbered(",") if follows_comma and step.move in (Move.AFTER, Move.AFTER_UNLESS_DIGIT) else step
+
+    loose, fragments = tuple(tuple(map(loosened, chain)) for chain in second), tuple(one.fragment for one in labelled)
+    before, after = (list(map(context.reader.text, context.reader.read_all(one, fragments))) for one in (second, loose))
+    return loose if before == after else second
+
+
 def _with_a_digit(context: Context, labelled: list[LabelledFragment], chain: Chain) -> Chains:
     """The second field takes all of a cell whose first part has no digit, so the first must leave that alone."""
-    guarded, fragments = (*chain, WITH_A_DIGIT), tuple(one.fragment for one in labelled)
-    is_guarded = any(step.is_guard or step.move is Move.THROUGH for step in chain)
-    breaks_labels = context.reader.run(guarded, fragments) != context.reader.run(chain, fragments)
-    return (chain if is_guarded or breaks_labels else guarded,)
+    if any(step.is_guard or step.move is Move.THROUGH for step in chain):
+        return (chain,)
+    run, fragments = context.reader.run, tuple(one.fragment for one in labelled)
+    guarded = [(*chain, guard) for guard in (WITH_A_DIGIT, _WITH_A_DIGIT_AMONG_TAGS)]
+    return (next((one for one in guarded if run(one, fragments) == run(chain, fragments)), chain),)
 
 
 class _Dirt(Enum):
@@ -102,6 +120,8 @@ def _dirt(step: Step) -> _Dirt | None:
         stops = [stop.text for stop in step.stops]
         ends_clauses = any(stop.endswith(("<", ",", ".", ":")) for stop in stops)
         return _Dirt.FOOTNOTE if stops[-1].endswith("[") and not ends_clauses else None
+    if not any(STRAY_MARKS.issuperset(one.text) for one in step.anchors or step.stops):
+        return None
     return {Move.TRIM_START: _Dirt.LEADING, Move.TRIM_END: _Dirt.TRAILING}.get(step.move)
 
 

@@ -11,7 +11,7 @@ from induce.learning.propose.edges import grouped
 from induce.learning.steps import UP_TO, Move, Step
 from induce.patml.dialect import escape
 
-_STRAY_MARKS = frozenset(",:|=+*/-–—•†")
+STRAY_MARKS = frozenset(",:|=+*/-–—•†")
 _ASIDES = "[(|,"
 _LETTERS_READ = 300
 _EXAMPLES_READ = 2000
@@ -56,7 +56,7 @@ def _trims(examples: list[str], texts: list[str]) -> Iterator[Step]:
             {mark for text in some for mark in re.split(r"\w", text[::direction], maxsplit=1)[0]}
             for some in (examples, texts)
         )
-        if new := "".join(sorted((seen - known) & _STRAY_MARKS)):
+        if new := "".join(sorted((seen - known) & STRAY_MARKS)):
             yield from map(trim, dict.fromkeys([new, *new]))
 
 

@@ -7,6 +7,8 @@ from induce.patml.dialect import escape
 # Longer text than this is seldom the same on two pages, and makes a rule hard to read.
 MAX_LITERAL = 50
 
+_NUMBER = re.compile(r"\d+(?:(?:(?:\\\.|[/-])\d+){2})?")
+
 
 def tag_head(tag: str) -> str:
     """Enough to find where a tag starts."""
@@ -23,7 +25,12 @@ def literal(source: str, exact_numbers: bool = False) -> str:
     >>> print(literal("No. 12"))
     No\.\s+\d+
     """
-    return re.sub(r"\s+", r"\\s+", escape(source) if exact_numbers else re.sub(r"\d+", r"\\d+", escape(source)))
+    return re.sub(r"\s+", r"\\s+", escape(source) if exact_numbers else _NUMBER.sub(_any_number, escape(source)))
+
+
+def _any_number(number: re.Match[str]) -> str:
+    """A number in parts, such as a date, may have fewer of them elsewhere."""
+    return r"\d+" if number[0].isdigit() else r"\d[\d./-]*"
 
 
 def bounded(expression: str, text: str) -> str:

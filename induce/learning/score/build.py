@@ -5,9 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from induce.learning.anchors import Kind
+from induce.learning.context import Context
 from induce.learning.propose.paths import TYPE
 from induce.learning.score.names import is_spelling_of, resemblance
 from induce.learning.steps import Chain, Chains, Move, Step, cost_of
+from induce.pages.document import Fragment
+from induce.pages.scripts import Json
 from induce.patml import Unit
 
 _ANCHORS = {
@@ -29,9 +32,9 @@ _ANCHORS = {
 }
 BUILD_FEATURES = (
     *dict.fromkeys(_ANCHORS.values()),
-    *("cost", "steps", "alternatives", "named", "keyword", "vocabulary", "positions", "far_positions"),
+    *("cost", "alternatives", "named", "keyword", "vocabulary", "positions", "far_positions"),
     *("open_ends", "limits", "guards", "cuts", "any_depth", "attributes", "exceptions", "nested"),
-    *("spelled", "titles", "linked_data", "meta"),
+    *("own_object", "titles", "linked_data", "meta"),
 )
 
 
@@ -43,15 +46,30 @@ def build_features(chains: Chains, name: str, keywords: Iterable[str]) -> dict[s
         "cost": sum(map(cost_of, chains)),
         "alternatives": len(chains) - 1,
         "named": max((resemblance(text, name) for text in texts), default=0.0),
-        "spelled": any(is_spelling_of(text, name) for text in texts),
         "keyword": any(is_spelling_of(text, keyword) for text in texts for keyword in keywords),
         "far_positions": sum(math.log(abs(step.position)) for chain in chains for step in chain if step.position),
     }
 
 
+def own_object(context: Context, chain: Chain, found: Fragment | None) -> float:
+    """The share of the labelled fields that stand in the JSON object from which a rule's path starts."""
+    if not (found and (value := found.json)):
+        return 0.0
+    objects = [one for one in value.lineage()[:-1] if isinstance(one.value, dict)][::-1]
+    path = chain[-1].expression if chain else ""
+    typed = (one for one in objects if TYPE in one.value and _is_named_by(one, path))
+    holder = next(typed, objects[0] if objects else None)
+    return context.share_of_fields_in(found.at(*holder.span)) if holder else 0.0
+
+
+def _is_named_by(entry: Json, path: str) -> bool:
+    stated = entry.value[TYPE]
+    return any(f"={one}]" in path for one in (stated if isinstance(stated, list) else [stated]))
+
+
 def against_evidence(features: dict[str, float], fragments: float) -> dict[str, float]:
     """How a rule is built counts for more, the fewer unlabelled fragments show what it reads."""
-    scale = math.sqrt(40 / (fragments + 3))
+    scale = 40 / (fragments + 3)
     return {name: scale * value if name in BUILD_FEATURES else value for name, value in features.items()}
 
 
@@ -64,7 +82,6 @@ def _of_step(step: Step) -> Iterable[str]:
     anchors = (*step.anchors[:1], *step.within)
     is_limit = step.move is Move.UP_TO and not step.is_cut
     flags = {
-        "steps": True,
         # A shared vocabulary, such as schema.org's, names a value for machines, and so the same way on every page.
         "vocabulary": any(one.attribute == "itemprop" for one in anchors),
         "meta": any(one.tag == "meta" for one in anchors),

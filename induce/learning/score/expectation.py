@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Sequence
 
+# Rules that read one copy of the examples are hardly independent, so n of them have n to this power of a vote together.
+INDEPENDENCE = 0.2
 # The examples count as so many pages that every rule gets right, so that a few odd pages cannot buy a complicated rule.
 _PRIOR_PAGES = 6
 

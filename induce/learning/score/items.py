@@ -22,6 +22,7 @@ class Build(NamedTuple):
     signs: frozenset[object]
     """Its tags, pairs of tags and captions."""
     texts: list[Fragment]
+    letters: int
 
 
 class Reference(NamedTuple):
@@ -43,13 +44,15 @@ class ItemProfiles:
 
     def _build(self, item: Fragment) -> Build:
         if value := item.json:
-            return Build(frozenset(value.members), [])
+            return Build(frozenset(value.members), [], 0 if value.members else len(value.text))
         tokens = item.document.tokens_in(item.start, min(item.end, item.start + _SOURCE_READ))
         tags = [token.tag for token in tokens]
         texts = [token for token in tokens if not token.tag]
         captions = [caption_key(found) for token in texts if (found := self.describer.template.caption_in(token.text))]
         first_texts = [item.at(token.start, token.end) for token in texts[:_TEXTS_READ]]
-        return Build(frozenset((*tags, *pairwise(tags), *captions)), first_texts)
+        return Build(
+            frozenset((*tags, *pairwise(tags), *captions)), first_texts, sum(len(token.text) for token in texts)
+        )
 
     def _profile(self, references: tuple[Reference, ...]) -> "ItemProfile":
         return ItemProfile(self, list(spread(references, REFERENCES)))
@@ -65,6 +68,7 @@ class ItemProfile:
         self.certainty = len(references) / (len(references) + 2)
         self.longest = max(one.item.size for one in references)
         self.shortest = min(one.item.size for one in references)
+        self.usual_letters = sorted(build.letters for build in builds)[len(builds) // 2]
         self.paths = Usual.of([self.describer.tags_at(one.item) for one in references])
         leads = [
             (index, text)
@@ -75,7 +79,7 @@ class ItemProfile:
         positions = sorted({index for index, _ in leads})
         self.lead_positions = list(dict.fromkeys(index + shift for shift in (0, 1, -1) for index in positions))
         self.leads = usual_traits((self.describer.traits(text) for _, text in leads), _LEAD_TRAITS)
-        self.probability = cache(self._probability)
+        self._logit = cache(lambda item: weighed(profiles.weights, self.features(item)))
 
     def _lead_features(self, texts: list[Fragment]) -> dict[str, float]:
         """How the likeliest of an item's first texts differs from a leading value."""
@@ -89,7 +93,7 @@ class ItemProfile:
         return {"no_text": 1.0} if least is None else least
 
     def features(self, item: Fragment) -> dict[str, float]:
-        signs, texts = self.profiles.build(item)
+        signs, texts, letters = self.profiles.build(item)
         features = self._lead_features(texts) if self.leads else {}
         if self.describer.tags_at(item) not in self.paths.seen:
             features["path" if self.leads else "path_alone"] = self.paths.surprise
@@ -99,8 +103,11 @@ class ItemProfile:
             "strange": self.certainty * len(signs - self.ever) / max(1, len(signs)),
             "longer": max(0.0, math.log(item.size / (4 * self.longest + 300))),
             "shorter": max(0.0, math.log(self.shortest / (2 * item.size + 10))),
+            "more_text": max(0.0, wordiness := math.log((letters + 10) / (self.usual_letters + 10))),
+            "less_text": max(0.0, -wordiness),
             "template": bool(only) and self.describer.template.caption_in(only) == only,
         }
 
-    def _probability(self, item: Fragment) -> float:
-        return probability(weighed(self.profiles.weights, self.features(item)))
+    def probability(self, item: Fragment, votes: float = 1.0) -> float:
+        """`votes` is the share of the other splits that give the item too."""
+        return probability(self._logit(item) + self.profiles.weights["votes"] * votes)

@@ -15,7 +15,7 @@ from induce.learning.context import Context
 from induce.learning.matching import Readings
 from induce.learning.rankings import Subject
 from induce.learning.score import expectation
-from induce.learning.score.build import against_evidence, build_features
+from induce.learning.score.build import against_evidence, build_features, own_object
 from induce.learning.score.chances import Contest
 from induce.learning.score.features import Claimed, Profile
 from induce.learning.score.vocabulary import Vocabulary
@@ -27,12 +27,11 @@ from induce.pages.document import Fragment
 from induce.pages.text import Token, squeeze
 
 _MAX_REFERENCES = 40
-# Rules that read one copy of the examples are hardly independent, so n of them have n to this power of a vote together.
-_INDEPENDENCE = 0.2
 # A rule's vote shrinks by this for each example that it misses and another gets.
 _VOTE_AFTER_A_MISS = 0.1
 # Reading the same text on every page is less odd where the examples all have one text too.
 _CONSTANT_LIKE_THE_EXAMPLES = 0.4
+_CLEARLY_BETTER = 0.1
 _TOKENS_READ = 200
 
 
@@ -51,6 +50,8 @@ class Candidate:
     """How often it reads another copy of a value than the one that was marked."""
     slip: Target | None = None
     """The example that it takes for mislabelled."""
+    is_refuted: bool = False
+    """Whether a rule that obeys that example reads the other pages better, which shows that it was no slip."""
 
     @property
     def cost(self) -> float:
@@ -58,7 +59,7 @@ class Candidate:
 
     @property
     def standing(self) -> tuple[int, int, float]:
-        return -self.errors, -self.off_mark, self.score
+        return -self.errors - self.is_refuted, -self.off_mark, self.score
 
     def otherwise(self, other: "Candidate") -> "Candidate":
         def either(first: Readings, second: Readings) -> Readings:
@@ -138,7 +139,9 @@ class Scorer:
                 self._describe(candidate)
         votes = self.votes(candidates)
         expected = expectation.of_values(self._odds(candidates, votes), self.answers(candidates))
+        obedient = [own for one, own in zip(candidates, expected, strict=True) if not (one.slip or one.errors)]
         for candidate, own, shares in zip(candidates, expected, votes, strict=True):
+            candidate.is_refuted = bool(candidate.slip) and own < max(obedient, default=0) - _CLEARLY_BETTER
             candidate.features |= {"expected": own, "agreement": sum(shares) / max(1, len(shares))}
             candidate.score = weighed(self.weights, candidate.features)
         return sorted(candidates, key=lambda candidate: candidate.standing, reverse=True)
@@ -157,7 +160,7 @@ class Scorer:
         right = [self.count_right(candidate.labelled) for candidate in candidates]
         best = max(right)
         weights = [
-            sizes[copy] ** (_INDEPENDENCE - 1) * _VOTE_AFTER_A_MISS ** (best - own)
+            sizes[copy] ** (expectation.INDEPENDENCE - 1) * _VOTE_AFTER_A_MISS ** (best - own)
             for copy, own in zip(copies, right, strict=True)
         ]
         total = sum(weights)
@@ -220,6 +223,7 @@ class Scorer:
         # A page that lacks a value's caption has said that it lacks the value.
         is_captioned = bool(first) and candidate.features.get("captions") and candidate.features["named"] > 0.5
         return {
+            "own_object": own_object(self.context, candidate.chains[0], first),
             "constant": is_constant * (1.0 if self.varies else _CONSTANT_LIKE_THE_EXAMPLES),
             "echo": sum(text in self._texts for text in texts) / max(1, len(texts)),
             "follows_value": any(

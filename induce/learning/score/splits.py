@@ -2,7 +2,8 @@
 
 import math
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import cache
 
 from induce.examples.locating import occurrences
 from induce.learning.context import Context
@@ -11,7 +12,7 @@ from induce.learning.fit.items import Pair
 from induce.learning.fit.splits import Split
 from induce.learning.matching import Readings
 from induce.learning.score import expectation
-from induce.learning.score.build import against_evidence, build_features
+from induce.learning.score.build import against_evidence, build_features, own_object
 from induce.learning.steps import cost_of
 from induce.models.ranker import weighed
 from induce.pages.document import Fragment
@@ -24,8 +25,8 @@ ITEMS_JUDGED = 200
 _OUT_OF_REACH = 0.35
 # Only a split that fits about as well as any can testify that an item is there.
 _AS_GOOD = 0.1
-_SURELY_AN_ITEM = 0.96
-_TEXTS_COMPARED = 30
+_SURELY_AN_ITEM = 0.9
+_ITEMS_LIKE_A_PAGE = 4
 _LETTERS_COMPARED = 40
 
 Found = list[tuple[Fragment, ...]]
@@ -57,6 +58,8 @@ class SplitScorer:
         self.paths = paths
         self.weights = context.settings.ranker.split
         self.total = sum(len(excerpt.items) for excerpt in excerpts)
+        opening = cache(self._opening)
+        self._openings = cache(lambda items: list(map(opening, items)))
 
     def rank(self, splits: list[Split]) -> list[Split]:
         for split in splits:
@@ -88,31 +91,38 @@ class SplitScorer:
         name = self.paths[0].rpartition(".")[2]
         counts = [sum(map(len, found)) for found in judged.values()]
         witnesses = self.witnesses(list(judged))
-        expected = expectation.of_splits([self._likely(*entry) for entry in judged.items()], counts, witnesses)
-        texts = [self._texts(found) for found in judged.values()]
-        votes = Counter(text for own, testifies in zip(texts, witnesses, strict=True) if testifies for text in own)
+        votes = self.votes(judged)
+        likely = [self._likely(*entry, shares) for entry, shares in zip(judged.items(), votes, strict=True)]
+        expected = expectation.of_splits(likely, counts, witnesses)
         most = max(count for count, testifies in zip(counts, witnesses, strict=True) if testifies)
         is_always_there = all(one.items and one.fragment.start == 0 for one in self.excerpts)
-        for (split, found), own, count, read in zip(judged.items(), expected, counts, texts, strict=True):
+        for (split, found), own, count, shares in zip(judged.items(), expected, counts, votes, strict=True):
             build = build_features((split.chain,), name, self.context.keywords.get(name, ()))
+            build["own_object"] = own_object(self.context, split.chain, split.pairs[0].fragment)
             # A list's items are built alike, so each says less than a page does.
-            split.features |= against_evidence(build, most / 4)
+            split.features |= against_evidence(build, most / _ITEMS_LIKE_A_PAGE)
             split.features |= self._slack(split) | {
                 "expected": own,
                 "exact": self.is_exact(split),
-                "agreement": sum(map(votes.__getitem__, read)) / (sum(witnesses) * max(1, len(read))),
+                "agreement": sum(map(sum, shares)) / max(1, count),
                 "gaps": found.count(()) / len(found) if is_always_there and found else 0.0,
-                "fewer": max(0.0, math.log((most + 1) / (count + 1))),
-                "repeats": 1 - len(read) / max(1, sum(min(len(items), _TEXTS_COMPARED) for items in found))
-                if count
-                else 0.0,
             }
             split.score = weighed(self.weights, split.features)
 
-    def _texts(self, found: Found) -> set[tuple[int, str]]:
-        """The start of each item's text, with the number of its list."""
-        starts = ((at, item) for at, items in enumerate(found) for item in items[:_TEXTS_COMPARED])
-        return {(at, self._opening(item)) for at, item in starts}
+    def votes(self, judged: dict[Split, Found]) -> list[list[list[float]]]:
+        """For each part that each split gives, the share of the splits that give one with the same opening words."""
+        copies = [(split.splitter.unit, split.pairs[0].fragment.start) for split in judged]
+        sizes, tallies, total = Counter(copies), [defaultdict[str, float](float) for _ in self.unlabelled], 0.0
+        openings = [[self._openings(items) for items in found] for found in judged.values()]
+        for copy, testifies, own in zip(copies, self.witnesses(list(judged)), openings, strict=True):
+            total += (weight := testifies * sizes[copy] ** (expectation.INDEPENDENCE - 1))
+            for tally, texts in zip(tallies, own, strict=True):
+                for text in set(texts):
+                    tally[text] += weight
+        return [
+            [[tally[text] / total for text in texts] for tally, texts in zip(tallies, own, strict=True)]
+            for own in openings
+        ]
 
     def _opening(self, item: Fragment) -> str:
         if item.json:
@@ -163,13 +173,12 @@ class SplitScorer:
         """Against items that start long before their values or run far past them, since rules inside can leak."""
         lengths = [(fragment.size + 300) / (300 + 60 * len(item.squeezed)) for fragment, item in split.pairs]
         lead_in = min(map(_texts_before_values, split.pairs[:8]))
-        longest, length = math.log(max(lengths)), math.log(sum(lengths) / len(lengths))
-        return {"longest": longest, "length": length, "lead_in": math.log(max(1, lead_in - 1))}
+        return {"longest": math.log(max(lengths)), "lead_in": math.log(max(1, lead_in - 1))}
 
-    def _likely(self, split: Split, found: list[tuple[Fragment, ...]]) -> list[float]:
+    def _likely(self, split: Split, found: Found, votes: list[list[float]]) -> list[float]:
         """For each unlabelled fragment, how many of its parts can be expected to be items."""
-        profile = split.profile(self.context)
-        return [sum(map(profile.probability, items)) for items in found]
+        chance = split.profile(self.context).probability
+        return [sum(map(chance, items, shares)) for items, shares in zip(found, votes, strict=True)]
 
 
 def _texts_before_values(pair: Pair) -> int:
