@@ -172,6 +172,51 @@ def test_review_clicks_keys_and_a_file_that_changed(page, wrapper_file):
     assert wrapper_file.read_text() == theirs
 
 
+def test_every_unit_shows_and_can_be_edited(page, tmp_path):
+    (tmp_path / "shop.html").write_text(
+        '<script>var shop = {"name": "Wold Teas"};</script><h2>Green</h2><table><tr><th>Price<th>Tea'
+        "<tr><td>4,50 €<td>Sencha<tr><td>9,00 €<td>Advert<tr><td>12,00 €<td>Gyokuro</table>",
+        "utf-8",
+    )
+    (wrapper := tmp_path / "shop.patml").write_text(
+        """<patml version="2">
+          <pattern><row>Tea</row><data name="tea">
+            <pattern take="first"><cell>Price</cell><data name="price"/></pattern>
+            <pattern take="first"><regex>kind</regex><data name="kind"/></pattern>
+            <pattern take="carry"><regex>shop</regex><data name="shop"/></pattern>
+          </data></pattern>
+        </patml>"""
+    )
+    with serving("edit", wrapper, tmp_path / "shop.html") as address:
+        open_at(page, address, "shop.html")
+        rows = page.locator("#tree .row")
+        expect(rows.nth(0).get_by_label("Unit")).to_have_value("row")
+        rows.nth(2).locator("textarea").click()
+        settle(page)
+        assert lit(page) == ["4,50 €", "9,00 €", "12,00 €"]
+        rows.nth(0).locator("textarea").click()
+        click(page, "+ Except")
+        page.get_by_label("Exception").fill("Advert")
+        rows.nth(3).locator(".name").click()
+        rows.nth(3).get_by_label("Type").select_option("number")
+        rows.nth(3).get_by_label("Format").select_option(",")
+        rows.nth(4).get_by_label("Unit").select_option("element")
+        rows.nth(4).locator("textarea").fill("h2 >")
+        expect(rows.nth(4).locator(".error")).to_contain_text("not of the form tag.class")
+        rows.nth(4).locator("textarea").fill("h2")
+        rows.nth(4).get_by_label("Take").select_option("carry")
+        rows.nth(6).get_by_label("Unit").select_option("json")
+        rows.nth(6).locator("textarea").fill("name")
+        expect(page.locator("#preview")).to_contain_text("Wold Teas")
+        if folder := os.environ.get("INDUCE_SCREENSHOTS"):
+            page.screenshot(path=f"{folder}/units.png")
+        save(page)
+    assert read_lines(run("extract", wrapper, tmp_path / "shop.html").stdout) == {
+        "shop.html": [{"price": price, "kind": "Green", "shop": "Wold Teas"} for price in ("4.50", "12.00")]
+    }
+    assert '<pattern take="first"><cell>Price</cell>' in wrapper.read_text()
+
+
 def test_a_page_runs_nothing_and_the_server_answers_only_itself(page, wrapper_file, tmp_path):
     with hosting(lambda visit: "") as other:
         (tmp_path / "hostile.html").write_text(

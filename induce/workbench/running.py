@@ -6,11 +6,12 @@ from typing import Any
 
 from induce.errors import WrapperError
 from induce.output import Format, formatted
-from induce.pages import Page, Span
+from induce.pages import Span
 from induce.patml import Data, Node, Pattern, Wrapper
-from induce.patml.dialect import compile_expression
+from induce.patml.checks import check_expression
 from induce.patml.nodes import walk
 from induce.patml.runtime.engines import Run
+from induce.patml.runtime.finding import Finder
 from induce.workbench.shown import Shown
 
 MAX_HIGHLIGHTS = 1000
@@ -42,32 +43,29 @@ def _path_to(nodes: tuple[Node, ...], selected: int) -> list[Node]:
     return []
 
 
-def _parts(path: list[Node], page: Page, run: Run) -> tuple[list[Span], list[Span]]:
+def _parts(path: list[Node], run: Run) -> tuple[list[Span], list[Span]]:
     """What the last node of a path receives and hands on. This works while the rest of the tree is unfinished."""
-    parts = received = [(0, len(page.source))]
+    finder = Finder(run)
+    parts = received = [finder.page]
     for node in path:
         received = parts
         if isinstance(node, Pattern):
             try:
-                for expression in node.alternatives:
-                    compile_expression(expression.text)
+                for expression in (*node.alternatives, *node.exceptions):
+                    check_expression(expression)
+                parts = [found for part in received for found in finder.parts(node, part)]
             except ValueError as error:
-                run.problems.append(f"The tree, line {node.line}: {str(error).capitalize()}.")
-                return received, []
-            parts = [
-                (start + first, start + last)
-                for start, end in received
-                for first, last in run.search(node.alternatives, page.source[start:end], node.first, spans=True)
-                if first < last
-            ]
-    return received, parts
+                run.problems.append(f"The tree, line {node.line}: {str(error)[:1].upper()}{str(error)[1:]}.")
+                parts = []
+                break
+    return [one.span for one in received], [one.span for one in parts]
 
 
 def view(nodes: tuple[Node, ...], selected: int, shown: Shown, form: Format) -> dict[str, Any]:
     page = shown.page
     run = Run("The tree", page)
     path = _path_to(nodes, selected)
-    received, matches = _parts(path, page, run) if path else ([], [])
+    received, matches = _parts(path, run) if path else ([], [])
     values: list[tuple[int, Span]] = []
     counts: dict[int, int] = {selected: len(matches)}
     preview = ""

@@ -7,12 +7,14 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from induce.errors import SchemaError
-from induce.patml import Choice, Data, Expression, Node, Pattern
+from induce.patml import Choice, Data, Expression, Node, Pattern, Unit
+from induce.patml.nodes import Type
 from induce.schema import Field, Frame
 
 
 class Text(BaseModel):
     text: str
+    unit: Unit = Unit.REGEX
     comments: tuple[str, ...] = ()
 
 
@@ -23,13 +25,17 @@ class Branch(BaseModel):
     comments: tuple[str, ...] = ()
     closing_comments: tuple[str, ...] = ()
     expressions: list[Text] = []
+    exceptions: list[Text] = []
     first: bool = True
+    carry: bool = False
     name: str = ""
     repeats: bool | None = None
     attribute: bool = False
     required: bool = False
     key: str | None = None
     order: tuple[str, ...] = ()
+    type: Type | None = None
+    format: str | None = None
 
 
 class SchemaBranch(BaseModel):
@@ -47,12 +53,20 @@ def to_branches(nodes: tuple[Node, ...], ids: Iterator[int] | None = None) -> li
     for node in nodes:
         own = {name: value for name, value in vars(node).items() if name not in ("children", "alternatives", "line")}
         if isinstance(node, Pattern):
-            own["expressions"] = [Text(text=one.text, comments=one.comments) for one in node.alternatives]
+            own |= {"expressions": _texts(node.alternatives), "exceptions": _texts(node.exceptions)}
         kind = type(node).__name__.lower()
         branches.append(
             Branch.model_validate(own | {"id": next(ids), "kind": kind, "children": to_branches(node.children, ids)})
         )
     return branches
+
+
+def _texts(expressions: tuple[Expression, ...]) -> list[Text]:
+    return [Text(text=one.text, unit=one.unit, comments=one.comments) for one in expressions]
+
+
+def _expressions(texts: list[Text], line: int) -> tuple[Expression, ...]:
+    return tuple(Expression(one.text, one.unit, comments=one.comments, line=line) for one in texts)
 
 
 def to_nodes(branches: list[Branch]) -> tuple[Node, ...]:
@@ -63,10 +77,12 @@ def _node(one: Branch) -> Node:
     children = to_nodes(one.children)
     common: dict[str, Any] = {"comments": one.comments, "closing_comments": one.closing_comments, "line": one.id}
     if one.kind == "pattern":
-        expressions = tuple(Expression(own.text, comments=own.comments, line=one.id) for own in one.expressions)
-        return Pattern(expressions or (Expression("", line=one.id),), children, one.first, **common)
+        expressions = _expressions(one.expressions or [Text(text="")], one.id)
+        exceptions = _expressions(one.exceptions, one.id)
+        return Pattern(expressions, children, one.first or one.carry, one.carry, exceptions, **common)
     if one.kind == "choice":
         return Choice(children, **common)
+    common |= {"type": one.type, "format": one.format or None}
     return Data(
         one.name.strip(), children, one.repeats, one.attribute, one.required, one.key or None, one.order, **common
     )

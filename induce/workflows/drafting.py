@@ -44,7 +44,7 @@ def try_draft(training_set: TrainingSet, reporter: Reporter, settings: Settings 
         reporter.problem(f"The expression {expression[:80]!r} ran too long to be tried on {pages[0]}. Check that page.")
     heading = (
         f"{HEADING}{len(training_set.labelled)} labelled and {len(training_set.others)} other pages."
-        " A <pattern> hands the first group of its <regex> to its children, and a <data> names what it receives."
+        " A <pattern> hands what it finds to its children, and a <data> names what it receives."
     )
     return Draft(Wrapper(nodes, schema.name, (heading,)), training_set, rankings) if nodes else None
 

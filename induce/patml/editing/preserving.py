@@ -8,11 +8,12 @@ from html import unescape
 
 from induce.errors import InduceError
 
+_EXPRESSION = "(?:regex|element|row|column|cell|json|except)"
 _TOKEN = re.compile(
     r"""(\s*)(<!--.*?-->
-    | <regex\s*>(?:<!\[CDATA\[.*?\]\]>|.)*?</regex\s*>
+    | <EXPRESSION\s*>(?:<!\[CDATA\[.*?\]\]>|.)*?</EXPRESSION\s*>
     | <xs:annotation>.*?</xs:annotation>
-    | <(?:"[^"]*"|'[^']*'|[^>"'])*>)""",
+    | <(?:"[^"]*"|'[^']*'|[^>"'])*>)""".replace("EXPRESSION", _EXPRESSION),
     re.DOTALL | re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(r"""([\w:]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
@@ -22,14 +23,15 @@ _DEFAULTS = {("take", "all"), ("minOccurs", "1"), ("maxOccurs", "1"), ("attribut
 def _meaning(token: str) -> object:
     if token.startswith("<!--"):
         return " ".join(token[4:-3].split())
-    if token.startswith("<regex"):
+    if unit := re.match(rf"<({_EXPRESSION})\s*>", token):
         parts = re.split(r"<!\[CDATA\[(.*?)\]\]>", token[token.index(">") + 1 : token.rindex("<")], flags=re.DOTALL)
-        return "regex", "".join(part if at % 2 else unescape(part) for at, part in enumerate(parts)).strip()
+        return unit[1], "".join(part if at % 2 else unescape(part) for at, part in enumerate(parts)).strip()
     if token.startswith("<xs:annotation"):
         return "".join(token.split())
     pairs = {(name, unescape(double or single)) for name, double, single in _ATTRIBUTE.findall(token)} - _DEFAULTS
     # A schema's simple types are all read as text, so they do not tell two fields apart.
-    kept = frozenset((name, value.lower() if name == "encoding" else value) for name, value in pairs if name != "type")
+    pairs = {pair for pair in pairs if pair[0] != "type" or token.startswith("<data")}
+    kept = frozenset((name, value.lower() if name == "encoding" else value) for name, value in pairs)
     return re.split(r"[\s>]|/>", token)[0], token.endswith("/>"), kept
 
 

@@ -97,6 +97,13 @@ export function checkbox(text, checked, set, className = '') {
   return element('label', {className}, box, ` ${text}`);
 }
 
+// `options` maps each value to its words.
+export function menu(label, options, value, set, className = '') {
+  const entries = Object.entries(options).map(([own, words]) => element('option', {value: own, selected: own === value}, words));
+  const box = element('select', {className, ariaLabel: label, title: label, onchange: () => change(() => set(box.value))}, entries);
+  return box;
+}
+
 export function textBox(tag, className, label, value, set, key) {
   const box = element(tag, {className, value, ariaLabel: label, spellcheck: false, placeholder: label});
   box.oninput = () => change(() => set(box.value), key);

@@ -1,9 +1,13 @@
 // The pattern editor's tree.
 
-import {Outline, checkbox, textBox} from './outline.js';
+import {Outline, checkbox, menu, textBox} from './outline.js';
 import {$, announce, button, change, element, fieldOf, newId, on, state, walk} from './state.js';
 
 export const COLOURS = ['#ffd98a', '#a9dcf5', '#bfe8b0', '#f8c0d4', '#d8c8f7', '#ffc4a3', '#a8e6dc', '#e6e79a'];
+const UNITS = {regex: 'regex', element: 'element', row: 'row', column: 'column', cell: 'cell', json: 'JSON'};
+const TAKES = {first: 'first', all: 'all', carry: 'carry'};
+const TYPES = {'': 'text', number: 'number', date: 'date', address: 'address'};
+const FORMATS = {number: {'': '1,234.5', ',': '1.234,5'}, date: {'': 'order not stated', dmy: 'day first', mdy: 'month first'}};
 let colours = new Map();
 
 export const colourOf = id => colours.get(id) ?? 0;
@@ -34,15 +38,24 @@ function content(node) {
       textBox('input', 'name', 'Field name', node.name, value => { node.name = value; }, `name ${node.id}`),
       checkbox('list', node.repeats === true, value => { node.repeats = value || null; }, 'detail'),
       checkbox('attribute', node.attribute, value => { node.attribute = value; }, 'detail'),
+      menu('Type', TYPES, node.type ?? '', value => Object.assign(node, {type: value || null, format: null}), node.type ? '' : 'detail'),
+      FORMATS[node.type] && menu('Format', FORMATS[node.type], node.format ?? '', value => { node.format = value; }, 'detail'),
       count,
     ), error];
   }
-  const [first, ...others] = node.expressions.map((one, at) => textBox(
-    'textarea', 'expression', 'Expression', one.text, value => { one.text = value; }, `${at} ${node.id}`,
-  ));
+  const box = (label, one, at) => textBox(
+    'textarea', 'expression', label, one.text, value => { one.text = value; }, `${label} ${at} ${node.id}`,
+  );
+  const [first, ...others] = node.expressions.map((one, at) => [
+    menu('Unit', UNITS, one.unit ?? 'regex', value => { one.unit = value; }), box('Expression', one, at),
+  ]);
+  const take = node.carry ? 'carry' : node.first ? 'first' : 'all';
+  const setTake = value => Object.assign(node, {first: value !== 'all', carry: value === 'carry'});
+  const remover = (list, at) => button('×', () => change(() => list.splice(at, 1)));
   return [
-    line(first, checkbox('all', !node.first, value => { node.first = !value; }, node.first ? 'detail' : ''), count),
-    ...others.map((box, at) => line('or', box, button('×', () => change(() => node.expressions.splice(at + 1, 1))))),
+    line(...first, menu('Take', TAKES, take, setTake, take === 'first' ? 'detail' : ''), count),
+    ...others.map((parts, at) => line('or', ...parts, remover(node.expressions, at + 1))),
+    ...(node.exceptions ?? []).map((one, at) => line('except', box('Exception', one, at), remover(node.exceptions, at))),
     note,
     error,
   ];
@@ -77,6 +90,10 @@ $('tree-bar').append(
     const node = outline.current?.node;
     if (node?.kind === 'pattern') change(() => node.expressions.push({text: ''}));
   }, {title: 'Add an expression to try when the others do not match'}),
+  button('+ Except', () => {
+    const node = outline.current?.node;
+    if (node?.kind === 'pattern') change(() => (node.exceptions ??= []).push({text: ''}));
+  }, {title: 'Drop the parts in which an expression matches'}),
   ...outline.buttons(),
 );
 on('rebuilt', () => outline.render());
