@@ -37,8 +37,10 @@ def test_the_public_names_are_listed():
 
 
 def test_the_patml_and_schema_examples():
-    (wrapper, *_), (page,), (records,) = (blocks("patml.md", language) for language in ("xml", "html", "json"))
-    assert induce.Wrapper.parse(wrapper).run(page).records == json.loads(records)
+    examples = list(zip(*(blocks("patml.md", language) for language in ("xml", "html", "json")), strict=True))
+    assert len(examples) == 2
+    for wrapper, page, records in examples:
+        assert induce.Wrapper.parse(wrapper).run(page).records == json.loads(records)
     assert parse_schema(blocks("examples.md", "xml")[0], DOCS / "book.xsd").field_list() == "title, authors"
 
 

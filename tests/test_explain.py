@@ -3,7 +3,8 @@ import re
 import pytest
 from conftest import DEMO, FIXTURES
 
-from induce.learning.score.scorer import RuleFeatures
+from induce.learning.score.build import BUILD_FEATURES
+from induce.models.ranker import Ranker
 from induce.workflows.explaining import FAULTS
 from tests.support.commands import command
 
@@ -43,5 +44,6 @@ def test_a_wrong_field_is_refused_before_anything_is_written(learn, tmp_path, fi
     assert not list(tmp_path.iterdir())
 
 
-def test_every_feature_has_words():
-    assert set(RuleFeatures._fields) <= FAULTS.keys()
+def test_every_feature_of_what_a_rule_reads_has_words():
+    ranker = Ranker.load()
+    assert {*ranker.value, *ranker.region, *ranker.split} - set(BUILD_FEATURES) <= FAULTS.keys()

@@ -6,6 +6,7 @@ from induce.examples.training_set import gather
 from induce.learning.context import Settings
 from induce.learning.learner import learn_rules
 from induce.learning.rankings import Subject
+from induce.learning.score.scorer import Scorer
 from induce.learning.steps import Move
 from induce.reporting import Quiet
 from tests.support.mechanisms import SWITCHES, without
@@ -26,8 +27,12 @@ class Trial:
     def __init__(self, pages, labelled=3):
         self.site = Site(pages, labelled)
         self.compared = {}
-        settings = Settings(observe=lambda scorer, ranked: self.compared.update({scorer.task.name: (scorer, ranked)}))
+        settings = Settings(observe=self.observe)
         self.rankings = learn_rules(gather(self.site.pages, self.site.examples, None, Quiet()), settings, str).rankings
+
+    def observe(self, scorer, ranked):
+        if isinstance(scorer, Scorer):
+            self.compared[scorer.task.name] = scorer, ranked
 
     def right_rules(self, name):
         """The rules that read a field rightly on every page."""
@@ -139,7 +144,7 @@ def a_region_that_holds_another_caption_loses_for_it():
 
     pages = [(page(n), {"birth": {"date": DATES[n], "place": TOWNS[n]}}) for n in PAGES]
     _, (best, *others) = Trial(pages).compared[None]
-    return not best.features.intruders and any(one.features.intruders for one in others)
+    return not best.features["intruders"] and any(one.features["intruders"] for one in others)
 
 
 @shows("regions built alike")

@@ -1,6 +1,7 @@
 """Labelled examples, and the files that hold them."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
@@ -16,6 +17,10 @@ from induce.schema import Schema, plain_name
 from induce.schema.model import MAX_DEPTH
 
 MAX_EXAMPLES_BYTES = 500_000_000
+# A word processor curls the quotes around keys and values. Those inside a value stay.
+_CURLY_STRING = re.compile(
+    r'("(?:[^"\\]|\\.)*+")|[“”„]([^"\n]{0,20000}?)[“”](?=\s*(?:[}\]]|:\s*[“”„"\[{\dtf]|,\s*[“”„"]))'
+)
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,7 @@ def read_examples(examples: Examples, directory: Directory, schema: Schema | Non
 
 def _json_values(text: str, name: str) -> Iterable[tuple[str, Any]]:
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
-    at, line = 0, 1
+    at, line, is_straightened = 0, 1, False
     while True:
         start = json.decoder.WHITESPACE.match(text, at).end()  # type: ignore[attr-defined]
         if start == len(text):
@@ -73,6 +78,10 @@ def _json_values(text: str, name: str) -> Iterable[tuple[str, Any]]:
         try:
             value, at = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
+            if text.startswith(tuple("“”„"), error.pos) and not is_straightened:
+                text = text[:start] + _CURLY_STRING.sub(lambda found: found[1] or f'"{found[2]}"', text[start:])
+                at, is_straightened = start, True
+                continue
             raise ExampleError(
                 f"{name}, line {error.lineno}: is not valid JSON ({error.msg}). Examples are JSON Lines such as"
                 ' {"page": "01.html", "records": [{"name": "Ada"}]}, or a Label Studio JSON export.'

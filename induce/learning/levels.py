@@ -95,6 +95,12 @@ class Level:
         singles = [member.name for member in taught if member.name not in learned]
         for name in singles:
             learned[name] = self.knowing(learned.values()).value(name)
+        # A rule that was chosen first may read a later field's value where its own is missing, as with a lone parent.
+        for at, name in enumerate(singles):
+            later = {one for other in singles[at + 1 :] for one in learned[other].known.taken}
+            shared = {one.document for one in later.intersection(learned[name].known.taken)}
+            if shared and shared.isdisjoint(self.context.labelled):
+                learned[name] = self.knowing(learned[other] for other in learned if other != name).value(name)
         chains = {name: learned[name].rankings[0].options[0].chains for name in singles if learned[name].rules}
         for name, shared in self._sharing_cells(chains):
             learned[name] = replace(learned[name], rules=value_rules(name, shared))

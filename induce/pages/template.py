@@ -123,7 +123,7 @@ class Template:
         if len(text) > MAX_CAPTION or not WORD.search(text) or (key := caption_key(text)) in self._value_keys:
             return False
         # A voucher's or an order's code makes a text that no other page will have.
-        if _CODE.search(text) and self._pages_with_text[text] < min(len(self.documents), 2):
+        if _CODE.search(text) and self._pages_with_text[text] < 2:
             return False
         if text.endswith(":") or key in self._rare_captions:
             return True

@@ -51,7 +51,7 @@ SWITCHES: dict[str, tuple[str, Any]] = {
     "separate values": ("learning.levels.MAX_SEPARATE_VALUES", 0),
     "other splits": ("learning.levels.SPLITS_TRIED", 1),
     "short lists": ("learning.learner._is_compact", _NO),
-    "moving columns": ("learning.levels.fit_columns", _NONE),
+    "moving columns": ("learning.levels.fit_lines", _NONE),
     "joins": ("learning.levels.find_join", _NONE),
     "shared cells": ("learning.levels.share_a_cell", _NONE),
     "shared cleaning": ("learning.learner.share_cleaning", lambda _, rules: rules),
@@ -60,13 +60,13 @@ SWITCHES: dict[str, tuple[str, Any]] = {
     # Scoring
     "slips": ("learning.score.scorer.Scorer.slip", _NONE),
     "forgotten lists": ("learning.score.splits.SplitScorer._forgive", _NONE),
-    "field names": ("learning.score.scorer.resemblance", _ZERO),
+    "field names": ("learning.score.build.resemblance", _ZERO),
     "intruders": ("learning.score.scorer.Scorer._intruders", _ZERO),
     "claimed items": ("learning.score.features.Claimed.__contains__", _NO),
     "neighbours": ("learning.levels.neighbours", _NOTHING),
     "kin": ("learning.context.Context._compare", _NO),
     "known forms": ("learning.score.vocabulary.Vocabulary.is_well_formed", _NO),
-    "slack": ("learning.score.splits.SplitScorer._slack", _ZERO),
+    "slack": ("learning.score.splits.SplitScorer._slack", _returning({})),
 }
 
 
