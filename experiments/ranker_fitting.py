@@ -142,8 +142,7 @@ def _pairs(choice: Choice, rules: list[Features], weights: Weights, weight: floa
 def _contest(ranker: Ranker, choice: Choice, rules: list[Features]) -> tuple[Contest, list[int]]:
     weights = {Subject.VALUE: ranker.value, Subject.REGION: ranker.region, Subject.ITEMS: ranker.split}[choice.subject]
     order = sorted(range(len(rules)), key=lambda at: -weighed(weights, rules[at]))[:OPTIONS_KEPT]
-    contenders = [{"cost": 0.0} | rules[at] for at in order]
-    return Contest(choice.subject, choice.labels, choice.pages, contenders), order
+    return Contest(choice.subject, choice.labels, choice.pages, [{"cost": 0.0} | rules[at] for at in order]), order
 
 
 def _outcomes(ranker: Ranker, choices: Weighted, described: dict[int, list[Features]]) -> Iterator[Row]:

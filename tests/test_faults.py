@@ -64,7 +64,7 @@ def test_three_labelled_items_teach_a_list_of_any_length():
 
 def test_a_vouchers_code_is_no_anchor():
     def page(n):
-        return f'<p>Use SAVE{n}X{n}Q</p><p><b>{n + 10}.50</b></p>'
+        return f"<p>Use SAVE{n}X{n}Q</p><p><b>{n + 10}.50</b></p>"
 
     assert "SAVE" not in is_read_exactly([(page(n), {"price": f"{n + 10}.50"}) for n in PAGES], labelled=1, shown=1)
 

@@ -11,7 +11,7 @@ from induce.errors import WrapperError
 from induce.patml import Choice, Data, Expression, Pattern, Unit, Wrapper
 from induce.patml.nodes import Type
 from induce.records import leaves
-from tests.support import plain_reading
+from tests import plain_reading
 
 EXAMPLES = int(os.environ.get("INDUCE_EXAMPLES", "300"))
 seeded = settings(max_examples=EXAMPLES, derandomize=True, deadline=None, database=None)

@@ -25,6 +25,7 @@ from induce.learning.fit.values import Fit, fit_value
 from induce.learning.matching import Readings
 from induce.learning.rules import Emit, Learned, Narrow, as_attributes, first_of, narrowed, value_rules, walk
 from induce.learning.sampling import covering, skeleton, spread, varied
+from induce.learning.score.features import Claimed
 from induce.learning.score.shapes import shape
 from induce.learning.steps import Chains, Step
 from induce.learning.targets import LabelledFragment, group_target, neighbours, value_target
@@ -97,10 +98,12 @@ class Level:
             learned[name] = self.knowing(learned.values()).value(name)
         # A rule that was chosen first may read a later field's value where its own is missing, as with a lone parent.
         for at, name in enumerate(singles):
-            later = {one for other in singles[at + 1 :] for one in learned[other].known.taken}
-            shared = {one.document for one in later.intersection(learned[name].known.taken)}
-            if shared and shared.isdisjoint(self.context.labelled):
-                learned[name] = self.knowing(learned[other] for other in learned if other != name).value(name)
+            later = Claimed(tuple(one for other in singles[at + 1 :] for one in learned[other].known.taken))
+            pages = {one.document for one in filter(later.overlap, learned[name].known.taken)}
+            if pages and pages.isdisjoint(self.context.labelled):
+                learned[name] = self.knowing(learned[other] for other in learned if other != name).value(
+                    name, apart=True
+                )
         chains = {name: learned[name].rankings[0].options[0].chains for name in singles if learned[name].rules}
         for name, shared in self._sharing_cells(chains):
             learned[name] = replace(learned[name], rules=value_rules(name, shared))
@@ -133,10 +136,11 @@ class Level:
         )
         return fit_value(self.context, task)
 
-    def value(self, name: str, repeats: bool = False) -> Learned:
+    def value(self, name: str, repeats: bool = False, apart: bool = False) -> Learned:
         self.context.advance(name)
         wanted = [[one.fields[name]] if name in one.fields else [] for one in self.labelled]
         fit = self._fit(name, wanted)
+        fit = fit.apart() if fit and apart else fit
         passed_over = max(
             (self.context.settings.passed_over.get(dotted(one), 0) for one in self.below(name)), default=0
         )

@@ -83,8 +83,9 @@ class Json:
     def text(self) -> str:
         """A string decoded, nothing for null, and any other value as it is written."""
         if isinstance(self.value, str):
-            # Half of an escaped pair is no character, and could not be written out.
-            return self.value if self.value.isascii() else self.value.encode(errors="replace").decode()
+            # Half of an escaped pair is no character, and could not be written out. Nor is a NUL, in HTML.
+            text = self.value.replace("\0", "")
+            return text if text.isascii() else text.encode(errors="replace").decode()
         return "" if self.value is None else self.source[slice(*self.span)]
 
     @property

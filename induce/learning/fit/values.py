@@ -12,6 +12,7 @@ from induce.learning.rankings import OPTIONS_KEPT, Difference, Option, Ranking, 
 from induce.learning.rules import Learned, value_rules
 from induce.learning.sampling import skeleton, spread, varied
 from induce.learning.score.chances import terms
+from induce.learning.score.features import Claimed
 from induce.learning.score.scorer import Candidate, Scorer
 from induce.learning.score.shapes import shape
 from induce.learning.steps import Chain, Chains, Step
@@ -44,6 +45,12 @@ class Fit:
     @property
     def best(self) -> Candidate:
         return self.candidates[0]
+
+    def apart(self) -> "Fit":
+        """Without the rules that read another field's value, if one of the others fits the labels as well."""
+        taken, best = Claimed(self.scorer.task.known.taken), self.best.standing[:2]
+        kept = [one for one in self.candidates if one.standing[:2] == best and not any(map(taken.overlap, one.unlabelled))]
+        return replace(self, candidates=kept or self.candidates)
 
     def learned(self, repeats: bool = False) -> Learned:
         """The best rule for a value."""

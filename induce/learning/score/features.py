@@ -25,6 +25,9 @@ class Claimed:
     def __contains__(self, fragment: Fragment) -> bool:
         return any(item.start <= fragment.start < item.end for item in self._by_page.get(fragment.document, ()))
 
+    def overlap(self, fragment: Fragment | None) -> bool:
+        return fragment is not None and any(map(fragment.overlaps, self._by_page.get(fragment.document, ())))
+
 
 class Profile:
     """The traits of some examples. With no vocabulary they are regions, of which only the start says anything."""
@@ -48,7 +51,7 @@ class Profile:
                 seen = self.usual[name].seen | {getattr(traits(neighbour.place), name)}
                 self.usual[name] = self.usual[name]._replace(seen=seen)
         self.claimed = Claimed(()) if any(example in claimed for example in examples) else claimed
-        self.taken = Claimed(()) if any(example in taken for example in examples) else taken
+        self.taken = Claimed(()) if any(map(taken.overlap, examples)) else taken
         self.longest = max((example.size for example in examples), default=1)
         self.logit = cache(self._logit)
 
@@ -68,7 +71,7 @@ class Profile:
         features["late_start"] = bool(features.get("opens_block")) and not traits.opens_block
         features["early_end"] = bool(features.get("ends_block")) and not traits.ends_block
         features["other_caption"] = self._breaks_habit("previous", features) and "" not in self.usual["previous"].seen
-        features["shared"] = reading in self.taken
+        features["shared"] = self.taken.overlap(reading)
         # The labelled pages have such a place too, and it was not labelled as this field.
         features["taken_caption"] = (
             self._breaks_habit("caption", features) and traits.caption in context.labelled_captions

@@ -7,7 +7,7 @@ a wrapper is ever read as code.
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 from induce.pages.text import attribute_text, visible_text
@@ -19,11 +19,14 @@ from induce.patml.runtime.engines import Run, searcher
 from induce.patml.runtime.finding import Finder, Part
 from induce.patml.runtime.fusing import Found, can_fuse
 from induce.patml.runtime.lining import lined
+from induce.patml.runtime.scripts import Path, Scripts
 from induce.patml.units.elements import words_of
 from induce.records import Record, join, merge
 from induce.schema import Field
 
 Lines = list[str]
+
+_FINDER = "finder = Finder(run)"
 
 
 def compile_tree(nodes: tuple[Node, ...], page: Field) -> Callable[[bytes, Run], Record] | None:
@@ -37,7 +40,7 @@ def compile_tree(nodes: tuple[Node, ...], page: Field) -> Callable[[bytes, Run],
     scope = _Scope(source="page", part="finder.page")
     try:
         body = compiler.opened(scope, compiler.content(Data("", nodes), page, _Piece(scope), "all"))
-        body = ["finder = Finder(run)"] * compiler.needs_finder + body
+        body = sorted(compiler.prelude) + body
         exec("\n".join(["def extract(page, run):", *_indented(body), " return all"]), compiler.constants)
     except (SyntaxError, pcre.Error):
         return None
@@ -53,6 +56,8 @@ class _Scope:
     """Code for its UTF-8."""
     part: str = ""
     """Code for it as the Finder's part."""
+    text: str = ""
+    """Code for it as a string, if that is at hand."""
     item: Found | None = None
     """If it is each item of a list, the list's pattern. The others are then fused with that."""
     tops: list[Found] = field(default_factory=list)
@@ -101,8 +106,9 @@ class _Compiler:
     def __init__(self) -> None:
         self.constants: dict[str, Any] = {"visible": visible_text, "attribute": attribute_text, "typed": typed}
         self.constants |= {"merge": merge, "join": join, "Finder": Finder, "part_of": _part_of}
+        self.constants |= {"Scripts": Scripts, "Part": Part, "islice": islice}
         self.numbers = count()
-        self.needs_finder = False
+        self.prelude: set[str] = set()
 
     def fresh(self, kind: str) -> str:
         return f"{kind}{next(self.numbers)}"
@@ -119,11 +125,12 @@ class _Compiler:
             return slots.setdefault(key, slots.get(key) or self.fresh("slot"))
         if reading is Reading.SOURCE:
             return piece.scope.source
-        return f"{'visible' if reading is Reading.VISIBLE else 'attribute'}({self.part(piece)}.text)"
+        text = piece.scope.text or f"{self.part(piece)}.text"
+        return f"{'visible' if reading is Reading.VISIBLE else 'attribute'}({text})"
 
     def part(self, piece: _Piece) -> str:
         own = "" if piece.found else piece.scope.part
-        self.needs_finder |= own.startswith("finder")
+        self.prelude |= {_FINDER} if own.startswith("finder") else set()
         return own or f"part_of({self.read(piece, Reading.SOURCE)})"
 
     def opened(self, scope: _Scope, body: Lines) -> Lines:
@@ -175,8 +182,15 @@ class _Compiler:
                 f"if {cells.source} := {self.constant(write)}({self.read(piece, Reading.SOURCE)}):",
                 *_indented(body),
             ]
+        if only.unit is Unit.JSON and len(node.alternatives) == 1 and not node.exceptions:
+            self.prelude.add("scripts = Scripts()")
+            text = self.fresh("json")
+            scope = _Scope(f"{text}.encode()", f"Part({text}, (0, 0))", text)
+            body = self.opened(scope, self.nodes(node.children, _Piece(scope), many))
+            texts = f"scripts.texts({self.constant(Path(only.text))}, {self.read(piece, Reading.SOURCE)})"
+            return [f"for {text} in filter(None, islice({texts}, {1 if node.first else None})):", *_indented(body)]
         if not can_fuse(node):
-            self.needs_finder = True
+            self.prelude.add(_FINDER)
             part = self.fresh("part")
             scope = _Scope(f"{part}.text.encode()", part)
             body = self.opened(scope, self.nodes(node.children, _Piece(scope), many))

@@ -58,8 +58,16 @@ def follow(path: tuple[Turn, ...], roots: Iterable[Json]) -> list[Json]:
     """The values at the end of a path. An array there gives each of its entries."""
     found = list(roots)
     for turn in path:
-        found = [reached for one in found for reached in _take(turn, one)]
-    return [entry for one in found for entry in (one.members.values() if isinstance(one.value, list) else (one,))]
+        found = reached(turn, found)
+    return spread(found)
+
+
+def reached(turn: Turn, values: list[Json]) -> list[Json]:
+    return [found for one in values for found in _take(turn, one)]
+
+
+def spread(values: list[Json]) -> list[Json]:
+    return [entry for one in values for entry in (one.members.values() if isinstance(one.value, list) else (one,))]
 
 
 def _take(turn: Turn, one: Json) -> Iterator[Json]:
