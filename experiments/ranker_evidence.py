@@ -9,11 +9,11 @@ from induce.errors import ExampleError
 from induce.evaluation.sites import LabelledSite
 from induce.evaluation.trial import Protocol, examples_of, learn_site
 from induce.learning.context import Settings
-from induce.learning.fit.items import Item, pair_items
+from induce.learning.fit.items import Item, Pair, pair_items
 from induce.learning.fit.splits import Split
 from induce.learning.rankings import Subject
 from induce.learning.score.scorer import Candidate, Scorer
-from induce.learning.score.splits import SplitScorer
+from induce.learning.score.splits import Found, SplitScorer
 from induce.models.ranker import HAND_SET, Ranker
 from induce.pages.document import Fragment
 from induce.pages.text import squeeze
@@ -115,8 +115,7 @@ def _of_values(site: LabelledSite, scorer: Scorer, ranked: list[Candidate]) -> C
     columns = zip(*(one.unlabelled for one in ranked[:seen]), strict=True)
     right = [{one for one in set(column) if one and is_right(one)} for column in columns]
     if not task.name:
-        # A region that is far wider than it need be holds its group, but other groups too.
-        right = [{one for one in own if one.size < 200 + 3 * min(two.size for two in own)} for own in right]
+        right = [{one for one in own if _is_tight(one, min(two.size for two in own))} for own in right]
     things: dict[object, int] = {}
     answers: dict[Hashable, int] = {}
     for candidate, votes, shared in list(zip(ranked, scorer.votes(ranked), scorer.distrust(ranked), strict=True))[
@@ -142,15 +141,17 @@ def _of_splits(site: LabelledSite, scorer: SplitScorer, ranked: list[Split]) -> 
     lists = [[Item(one) for one in _truth(site, page, scorer.paths)] if page else [] for page in scorer.unlabelled]
     things: dict[object, int] = {}
     hits: list[Counter[int]] = []
+    found = {split: scorer.found_by(split) for split in ranked}
+    columns = [_items_held(scorer, items, [own[at] for own in found.values()]) for at, items in enumerate(lists)]
     for split, testifies, votes in zip(ranked, scorer.witnesses(ranked), all_votes, strict=False):
         profile, readings, is_exact = split.profile(scorer.context), [], scorer.is_exact(split)
         hits.append(Counter())
-        for column, (items, parts) in enumerate(zip(lists, scorer.found_by(split), strict=True)):
+        for column, (items, parts) in enumerate(zip(lists, found[split], strict=True)):
             if is_exact:
                 values = {one.squeezed[0] for one in items}
                 right = {part for part in parts if reader.squeezed(part) in values}
             else:
-                right = _holding(scorer, items, parts)
+                right = columns[column][parts]
             for part, vote in zip(parts, votes[column], strict=True):
                 if part not in right and reader.is_blank(part):
                     continue
@@ -162,20 +163,34 @@ def _of_splits(site: LabelledSite, scorer: SplitScorer, ranked: list[Split]) -> 
         choice.rules.append(Rule(_stated(split.features), readings, 0.0, testifies=testifies))
     true = sum(max(own[column] for own in hits) for column in range(choice.columns))
     for at, (rule, split, own) in enumerate(zip(choice.rules, ranked, hits, strict=True)):
-        found = len(rule.readings) + len(split.pairs) + len(split.extra)
-        choice.rules[at] = replace(rule, f1=_f1(own.total() + len(split.pairs), found, true + scorer.total))
+        given = len(rule.readings) + len(split.pairs) + len(split.extra)
+        choice.rules[at] = replace(rule, f1=_f1(own.total() + len(split.pairs), given, true + scorer.total))
     return choice
 
 
-def _holding(scorer: SplitScorer, items: list[Item], parts: tuple[Fragment, ...]) -> set[Fragment]:
-    """The parts that hold a true item. Of a page's many items, those that no part could hold are not tried."""
+def _items_held(scorer: SplitScorer, items: list[Item], splits: Found) -> dict[tuple[Fragment, ...], set[Fragment]]:
+    """For each way to split one fragment, the parts that hold a true item and are not far wider than it needs."""
+    paired = {parts: list(_holding(scorer, items, parts)) for parts in splits}
+    smallest: dict[Item, int] = {}
+    for part, item in (pair for own in paired.values() for pair in own):
+        smallest[item] = min(part.size, smallest.get(item, part.size))
+    return {parts: {part for part, item in own if _is_tight(part, smallest[item])} for parts, own in paired.items()}
+
+
+def _is_tight(part: Fragment, smallest: int) -> bool:
+    """A part that is far wider than it need be holds its own values, but others too."""
+    return part.size < 200 + 3 * smallest
+
+
+def _holding(scorer: SplitScorer, items: list[Item], parts: tuple[Fragment, ...]) -> Iterator[Pair]:
+    """Of a page's many items, those that no part could hold are not tried."""
     texts = "".join(map(scorer.reader.squeezed, parts))
     near = [item for item in items if any(value in texts for value in item.squeezed[:2])] if len(items) > 20 else items
-    found: set[Fragment] = set()
+    rest = list(parts)
     for item in near:
-        rest = [part for part in parts if part not in found]
-        found.update(pair.fragment for pair in pair_items(scorer.reader, [item], rest).pairs)
-    return found
+        for pair in pair_items(scorer.reader, [item], rest).pairs:
+            rest.remove(pair.fragment)
+            yield pair
 
 
 def _stated(features: Features) -> Features:

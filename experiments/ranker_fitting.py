@@ -1,16 +1,18 @@
 """Fitting the ranker's models in turn: readings and items, then the scores of rules, then their chances.
 
-Each is a logistic regression. The hand-set score enters as one more feature, scaled up, so that the penalty draws the
-weights to the hand-set ones and not to zero, and a feature that the corpus seldom shows keeps a sensible weight.
+A rule's score is a ridge regression of its F1, and the others are logistic regressions. The hand-set score enters each
+as one more feature, scaled up, so that the penalty draws the weights to the hand-set ones and not to zero, and a
+feature that the corpus seldom shows keeps a sensible weight.
 """
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 
 from experiments.ranker_evidence import Choice, Features
 from induce.learning.rankings import OPTIONS_KEPT, Subject
@@ -19,13 +21,12 @@ from induce.learning.score.chances import Contest
 from induce.models.ranker import HAND_SET, Ranker, Weights, probability, weighed
 
 PRIOR_SCALE = 10
-# The inverse of each penalty.
-C_READINGS, C_RULES, C_CHANCE = 0.03, 0.03, 1.0
+READING_PENALTY, SCORE_PENALTY, CHANCE_PENALTY = 30, 300, 1
 # A choice counts as so many readings at most, so that one long list does not outweigh many sites.
 READINGS_COUNTED = 20
-ROUNDS = 2
+CONTENDERS = 12
 
-Row = tuple[Features, bool, float]
+Row = tuple[Features, float, float]
 """Features, the outcome, and how much the row counts."""
 Weighted = list[tuple[Choice, float]]
 
@@ -39,8 +40,10 @@ def fitted(sites: list[tuple[str, list[Choice]]]) -> Ranker:
     hand_set = Ranker.load(HAND_SET)
     ranker = replace(
         hand_set,
-        reading=_regression(_readings(of[Subject.VALUE] + of[Subject.REGION]), hand_set.reading, C_READINGS),
-        item=_regression(_readings(of[Subject.ITEMS]), hand_set.item, C_READINGS),
+        reading=_regression(
+            _readings(of[Subject.VALUE] + of[Subject.REGION]), hand_set.reading, _logistic(READING_PENALTY)
+        ),
+        item=_regression(_readings(of[Subject.ITEMS]), hand_set.item, _logistic(READING_PENALTY)),
     )
     described = {id(one): rule_features(ranker, one) for one, _ in choices}
     ranker = replace(
@@ -49,7 +52,7 @@ def fitted(sites: list[tuple[str, list[Choice]]]) -> Ranker:
         region=_scores(of[Subject.REGION], described, hand_set.region),
         split=_scores(of[Subject.ITEMS], described, hand_set.split),
     )
-    chance = _regression(_outcomes(ranker, choices, described), hand_set.chance, C_CHANCE)
+    chance = _regression(_outcomes(ranker, choices, described), hand_set.chance, _logistic(CHANCE_PENALTY))
     return Ranker(*(_rounded(one) for one in replace(ranker, chance=chance).__dict__.values()))
 
 
@@ -84,17 +87,21 @@ def rule_features(ranker: Ranker, choice: Choice) -> list[Features]:
     ]
 
 
-def _regression(rows: Iterable[Row], prior: Weights, strength: float) -> Weights:
+def _logistic(penalty: float) -> LogisticRegression:
+    return LogisticRegression(C=1 / penalty, solver="newton-cholesky")
+
+
+def _regression(rows: Iterable[Row], prior: Weights, model: LogisticRegression | Ridge) -> Weights:
     names = [name for name in prior if name != "bias"]
     features, outcomes, counts = zip(*rows, strict=True)
     columns = {name: at for at, name in enumerate(names)}
     table = np.zeros((len(features), len(names)))
-    for row, own in zip(table, features, strict=True):
-        row[[columns[name] for name in own]] = list(own.values())
+    for row, stated in zip(table, features, strict=True):
+        row[[columns[name] for name in stated]] = list(stated.values())
     hand_set = PRIOR_SCALE * np.array([prior[name] for name in names])
-    model = LogisticRegression(C=strength, solver="newton-cholesky", fit_intercept="bias" in prior)
     model.fit(np.column_stack([table, table @ hand_set]), outcomes, np.array(counts))
-    weights = dict(zip(names, map(float, model.coef_[0][:-1] + model.coef_[0][-1] * hand_set), strict=True))
+    *own, of_hand_set = np.ravel(model.coef_)
+    weights = dict(zip(names, map(float, own + of_hand_set * hand_set), strict=True))
     return weights | ({"bias": float(model.intercept_[0])} if "bias" in prior else {})
 
 
@@ -115,28 +122,19 @@ def _readings(choices: Weighted) -> Iterator[Row]:
 
 
 def _scores(choices: Weighted, described: dict[int, list[Features]], prior: Weights) -> Weights:
-    """A choice may have several right rules, and only one need win. Which that is depends on the weights."""
-    weights = prior
-    for _ in range(ROUNDS):
-        rows = (row for one, weight in choices for row in _pairs(one, described[id(one)], weights, weight))
-        weights = _regression(rows, prior, C_RULES)
+    rows = (row for one, weight in choices for row in _contenders(one, described[id(one)], prior, weight))
+    weights = _regression(rows, prior, Ridge(SCORE_PENALTY, fit_intercept=False))
     return {name: weight / weights["expected"] for name, weight in weights.items()}
 
 
-def _pairs(choice: Choice, rules: list[Features], weights: Weights, weight: float) -> Iterator[Row]:
-    """The best rule against each of its strongest rivals, both ways round, counted by what choosing that would lose."""
-    f1s = [rule.f1 for rule in choice.rules]
-    order = sorted(range(len(rules)), key=lambda at: -weighed(weights, rules[at]))
-    best = max(order, key=f1s.__getitem__)
-    worse = [at for at in order if f1s[at] < f1s[best]][: 2 * OPTIONS_KEPT]
-    for rank, rival in enumerate(worse):
-        lead = {
-            name: rules[best].get(name, 0.0) - rules[rival].get(name, 0.0) for name in {*rules[best], *rules[rival]}
-        }
-        # A small loss still spoils whole records.
-        count = weight * (f1s[best] - f1s[rival]) ** 0.25 / (1 + rank / 2)
-        yield lead, True, count
-        yield {name: -value for name, value in lead.items()}, False, count
+def _contenders(choice: Choice, rules: list[Features], prior: Weights, weight: float) -> Iterator[Row]:
+    """How each of the likeliest rules differs from their mean. How hard the field is does not matter here."""
+    order = sorted(range(len(rules)), key=lambda at: -weighed(prior, rules[at]))[:CONTENDERS]
+    usual = {name: fmean(rules[at].get(name, 0.0) for at in order) for name in prior}
+    usual_f1 = fmean(choice.rules[at].f1 for at in order)
+    for at in order:
+        apart = {name: rules[at].get(name, 0.0) - value for name, value in usual.items()}
+        yield apart, choice.rules[at].f1 - usual_f1, weight / len(order)
 
 
 def _contest(ranker: Ranker, choice: Choice, rules: list[Features]) -> tuple[Contest, list[int]]:

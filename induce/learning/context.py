@@ -17,6 +17,8 @@ from induce.pages.document import Document, Fragment
 from induce.pages.template import Template
 from induce.schema.model import Hints, Sign
 
+_LETTERS_COUNTED = 200
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -49,6 +51,7 @@ class Context:
         self._are_kin = cache(self._compare)
         self.first_place = cache(lambda fragment, value: next(iter(occurrences(fragment, value, 1)), fragment))
         self.share_of_fields_in = cache(self._share_of_fields_in)
+        self._count = cache(lambda document, text: document.source.count(text))
         self._places = cache(self._first_places)
 
     @cached_property
@@ -71,6 +74,10 @@ class Context:
         """The paths of tags that lead to text on the labelled pages."""
         holders = (page.dom.around(token.start, token.end) for page in self.labelled for token in page.texts)
         return {self.describer.path(holder).tags for holder in holders}
+
+    def copies(self, reading: Fragment) -> int:
+        """How often a text is written on its page, in tags and scripts too."""
+        return self._count(reading.document, self.reader.text(reading)[:_LETTERS_COUNTED])
 
     def _share_of_fields_in(self, json: Fragment) -> float:
         find = json.document.find_in_scripts

@@ -6,7 +6,7 @@ this learner needs only the values labelled, and chooses among rules by what the
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import islice, permutations
 from statistics import mean
 from typing import Any
 
@@ -261,11 +261,12 @@ class Level:
         reader, paths = self.context.reader, tuple(map(dotted, self.below(field.name))) or ("",)
         splits = fit_splits(self.context, targets, self.sample, paths)
         tried: dict[Split, Learned] = {}
-        for split in splits:
-            if all(split.pairs != other.pairs for other in tried):
-                tried[split] = self._inside(field, targets, split, key)
-                if not tried[split].misses or len(tried) == SPLITS_TRIED:
-                    break
+        # The best by their scores, and then the best by the labels alone.
+        for order in (splits, sorted(splits, key=lambda split: (split.missed, len(split.extra)))):
+            untried = (one for one in order if all(one.pairs != other.pairs for other in tried))
+            for split in islice(untried, SPLITS_TRIED):
+                if not tried or split.missed < min(one.misses for one in tried.values()):
+                    tried[split] = self._inside(field, targets, split, key)
         if not tried:
             return Learned(misses=total)
         best = min(tried, key=lambda split: tried[split].misses)

@@ -48,11 +48,13 @@ def share_a_cell(
 
 def _allowing_for_absence(context: Context, labelled: list[LabelledFragment], first: Chain, second: Chains) -> Chains:
     """A place that follows a date's comma has commas of its own, so it must be known that the date is there."""
-    if not any(step.is_cut and "," in (stop.text for stop in step.stops) for step in first):
+    if not any(step.move is Move.THROUGH or "," in (stop.text for stop in step.stops) for step in first):
         return second
 
     def loosened(step: Step) -> Step:
-        follows_comma = step.is_cut and [one.text for one in step.anchors] == [","] and not step.position
+        follows_comma = (
+            step.is_cut and len(step.anchors) == 1 and step.anchors[0].text.endswith(",") and not step.position
+        )
         return after_numbered(",") if follows_comma and step.move in (Move.AFTER, Move.AFTER_UNLESS_DIGIT) else step
 
     loose, fragments = tuple(tuple(map(loosened, chain)) for chain in second), tuple(one.fragment for one in labelled)

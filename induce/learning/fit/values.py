@@ -49,7 +49,9 @@ class Fit:
     def apart(self) -> "Fit":
         """Without the rules that read another field's value, if one of the others fits the labels as well."""
         taken, best = Claimed(self.scorer.task.known.taken), self.best.standing[:2]
-        kept = [one for one in self.candidates if one.standing[:2] == best and not any(map(taken.overlap, one.unlabelled))]
+        kept = [
+            one for one in self.candidates if one.standing[:2] == best and not any(map(taken.overlap, one.unlabelled))
+        ]
         return replace(self, candidates=kept or self.candidates)
 
     def learned(self, repeats: bool = False) -> Learned:

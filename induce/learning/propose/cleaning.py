@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from induce.examples.hints import shows
 from induce.learning.context import Context
 from induce.learning.matching import Readings
-from induce.learning.propose.cuts import FIRST_TEXT, after_numbered, marks, sign, trim_end, trim_start
+from induce.learning.propose.cuts import FIRST_TEXT, after_numbered, marks, sign, through, trim_end, trim_start
 from induce.learning.propose.edges import grouped
 from induce.learning.steps import UP_TO, Move, Step
 from induce.patml.dialect import escape
@@ -33,6 +34,8 @@ def cleaning_steps(context: Context, name: str, readings: Readings) -> Iterator[
     # A mark that stands alone, such as a dash in a cell, is all that the page says, and no stray.
     yield from _trims(examples, [text for text in texts if any(map(str.isalnum, text))])
     yield from _asides(examples, texts)
+    if (ending := context.hints[name].ending) and all(shows(ending, one, followed_by="$") for one in examples):
+        yield through(ending, cost=0.5)
     known_words = {word for example in examples for word in example.split()}
     yield from _leads(context, name, known_words, texts)
     yield from _clauses(context, known_words, texts)

@@ -13,7 +13,7 @@ from induce.learning.steps import LAST, REST, UP_TO, Move, Step
 from induce.pages.document import Fragment
 from induce.pages.text import COMMENT
 from induce.patml.dialect import escape
-from induce.schema.model import Hints
+from induce.schema.model import Hints, Sign
 
 ONE_TEXT = "([^<]+)"
 FIRST_TEXT = Step(move=Move.FIRST_TEXT, opening=r"^(?:\s|&nbsp;|<[^>]*>)*+", body=ONE_TEXT, cost=0.35)
@@ -37,6 +37,10 @@ def trim_start(characters: str) -> Step:
 def trim_end(characters: str) -> Step:
     closing = rf"{space_or(characters)}*(?:<[^>]*>\s*)*$"
     return Step(move=Move.TRIM_END, body=UP_TO, closing=closing, cost=0.3, stops=marks(characters))
+
+
+def through(ending: Sign, cost: float) -> Step:
+    return Step(move=Move.THROUGH, body=f"(.*?{grouped(ending.expression)})", cost=cost, stops=sign(ending.name))
 
 
 def after_numbered(separator: str) -> Step:
@@ -122,8 +126,7 @@ def end_cuts(context: Context, placed: list[Placed], hints: Hints) -> Iterator[S
         yield replace(_before(found, Move.BEFORE, REST, grouped(found.expression), 0.9), position=LAST)
     sources = [one.value.source for one in placed]
     if hints.ending and all(shows(hints.ending, source, followed_by="$") for source in sources):
-        body = f"(.*?{grouped(hints.ending.expression)})"
-        yield Step(move=Move.THROUGH, body=body, cost=1.2, stops=sign(hints.ending.name))
+        yield through(hints.ending, cost=0.8)
     if all(source[-1].isdigit() for source in sources):
         yield Step(move=Move.THROUGH, opening=r"^\s*", body=r"(\D*[\d.,]*\d)", cost=1.2, stops=sign("number"))
 

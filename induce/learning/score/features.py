@@ -10,6 +10,7 @@ from induce.learning.targets import Neighbour
 from induce.models.ranker import weighed
 from induce.pages.document import Document, Fragment
 
+_PAGES_COUNTED = 10
 _BEFORE = ("previous", "left", "far_left", "whole_start", "opens_block")
 _AFTER = ("right", "far_right", "whole_end", "ends_block")
 
@@ -52,6 +53,10 @@ class Profile:
                 self.usual[name] = self.usual[name]._replace(seen=seen)
         self.claimed = Claimed(()) if any(example in claimed for example in examples) else claimed
         self.taken = Claimed(()) if any(map(taken.overlap, examples)) else taken
+        # Counting is slow where a page has many values of the field, and says little there.
+        is_one_a_page = len({one.document for one in examples}) == len(examples) <= _PAGES_COUNTED
+        self.copies = [context.copies(one) for one in examples] if vocabulary and is_one_a_page else []
+        self.texts = set(map(context.reader.text, examples)) if self.copies else set()
         self.longest = max((example.size for example in examples), default=1)
         self.logit = cache(self._logit)
 
@@ -62,6 +67,7 @@ class Profile:
         features = surprises(traits, self.usual)
         if self.vocabulary:
             features |= self.vocabulary.features(context.reader.text(reading))
+            features |= self._by_copies(reading)
         else:
             features["longer"] = math.log(max(1, reading.size / (4 * self.longest + 400)))
         features["claimed"] = reading in self.claimed
@@ -78,6 +84,17 @@ class Profile:
         )
         features["taken_tags"] = self._breaks_habit("tags", features) and traits.tags in context.labelled_paths
         return features
+
+    def _by_copies(self, reading: Fragment) -> dict[str, float]:
+        """A page says its own title many times, and another page's once, in a link."""
+        if not self.copies:
+            return {}
+        text, copies = self.context.reader.text(reading), self.context.copies(reading) + 1
+        return {
+            "fewer_copies": max(0.0, math.log((min(self.copies) + 1) / copies)),
+            "more_copies": max(0.0, math.log(copies / (max(self.copies) + 1))),
+            "repeated": math.log(len(text)) if text in self.texts else 0.0,
+        }
 
     def _breaks_habit(self, trait: str, features: dict[str, float]) -> bool:
         return bool(features.get(trait)) and len(self.usual[trait].seen) <= 2

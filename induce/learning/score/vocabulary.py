@@ -64,12 +64,13 @@ class Vocabulary:
     def _features(self, text: str) -> dict[str, float]:
         if self.is_well_formed(text):
             # Some values are written in more ways than a few examples can show: "4 Mar 1821", "abt 1821", "1820/21".
-            return {}
+            return {"well_formed": 1.0}
         alike, own = _alike(text, self.shapes), words(text)
         new = own - self.words
         holds_rival = any(shows(core, text) for core in self.rival_cores)
         is_cut_short = text.endswith(("...", "…"))
         return surprises(text_traits(text), self.usual) | {
+            "ill_formed": self.has_known_form,
             "unlike": (1 - alike) * self.certainty,
             "rival": max(float(holds_rival), _alike(text, self.rival_shapes) - alike),
             "rival_words": len(new & self.rival_words) / max(1, len(own)),

@@ -42,4 +42,5 @@ class Scripts:
 
 
 def _scripts_in(source: bytes) -> list[bytes]:
-    return pcre.substitute(_SCRIPT, b"<script>$1" + SEPARATOR, source, 0, pcre.COLLECT_ALL)[0].split(SEPARATOR)
+    found: bytes = pcre.substitute(_SCRIPT, b"<script>$1" + SEPARATOR, source, 0, pcre.COLLECT_ALL)[0]
+    return found.split(SEPARATOR)
