@@ -4,12 +4,15 @@ import argparse
 import os
 import subprocess
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-from induce.evaluation.sites import LabelledSite
+from induce.evaluation.sites import LabelledSite, find_sites
+from induce.evaluation.trial import informative_pages
+from induce.examples.reading import read_examples
+from induce.patml import Wrapper
 
 Item = TypeVar("Item")
 
@@ -24,6 +27,21 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
 
 def suite_of(site: LabelledSite) -> str:
     return site.folder.parent.name
+
+
+def labelled_pages(site: LabelledSite, count: int = 3) -> list[str]:
+    """The pages that `score.py` labels."""
+    given = site.folder / "examples.jsonl"
+    return (
+        [one.page for one in read_examples(given, site.directory)] if given.exists() else informative_pages(site, count)
+    )
+
+
+def kept_wrappers(corpus: Path, folder: Path) -> Iterator[tuple[LabelledSite, Wrapper]]:
+    """The wrappers that `score.py --keep` left in a folder, each with its site."""
+    for site in find_sites([corpus / suite for suite in SUITES]):
+        if (file := folder / f"{suite_of(site)}-{site.name}.patml").exists():
+            yield site, Wrapper.load(file)
 
 
 def in_parallel(work: Callable[..., Item], *inputs: Iterable[Any]) -> list[Item]:

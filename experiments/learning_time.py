@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import mean, median
 
 import induce
-from experiments.common import SUITES, arguments, in_parallel, print_table, suite_of
+from experiments.common import SUITES, arguments, in_parallel, labelled_pages, print_table, suite_of
 from experiments.peers import teach_autoscraper, teach_scrapely
 from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite, find_sites
@@ -22,7 +22,7 @@ PEERS = {"autoscraper": teach_autoscraper, "scrapely": teach_scrapely}
 
 def measure(site: LabelledSite) -> dict[str, tuple[float, float]]:
     """For each tool, its seconds of learning and, for a peer, its value F1."""
-    names = informative_pages(site, 3)
+    names = labelled_pages(site)
     started = time.process_time()
     learn_site(site, examples_of(site, names, Protocol()), Protocol())
     results = {"induce": (time.process_time() - started, 0.0)}

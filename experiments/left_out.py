@@ -1,10 +1,12 @@
 """The independent scorer's figures, each site's with a ranker that was fitted without its family.
 
-    python -m experiments.left_out CORPUS RANKERS --scorer score.py [--suite NAME]...
+    python -m experiments.left_out CORPUS RANKERS --scorer score.py [--suite NAME]... [-- SCORER OPTIONS]
 
 RANKERS is the folder that experiments.train_ranker wrote, or one ranker's file, such as induce/models/fixed.json.
 """
 
+import json
+import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -28,12 +30,16 @@ def main() -> None:
     parser.add_argument("rankers", type=Path)
     parser.add_argument("--scorer", type=Path, required=True)
     parser.add_argument("--suite", action="append")
-    options = parser.parse_args()
+    own, _, passed = shlex.join(sys.argv[1:]).partition(" -- ")
+    options = parser.parse_args(shlex.split(own))
+
+    folds = json.loads((options.rankers / "folds.json").read_text()) if options.rankers.is_dir() else {}
 
     def score(site: LabelledSite) -> SiteScore:
-        files = (options.rankers, options.rankers / f"{site.family}.json", options.rankers / "all.json")
-        command = [sys.executable, "-c", _WITH_RANKER, str(next(file for file in files if file.is_file()))]
-        (only,) = score_folder(options.scorer, site.folder, command, [])[0].values()
+        ranker = options.rankers / folds.get(site.family, "all.json") if folds else options.rankers
+        command = [sys.executable, "-c", _WITH_RANKER, str(ranker)]
+        (only,) = score_folder(options.scorer, site.folder, command, shlex.split(passed))[0].values()
+        print(f"{site.name:40}{only.values:.3f} {only.records:.3f}  {only.remark}", file=sys.stderr)
         return only
 
     rows = []

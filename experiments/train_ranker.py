@@ -15,12 +15,10 @@ from dataclasses import asdict
 from pathlib import Path
 from statistics import mean
 
-from experiments.common import SUITES, arguments, in_parallel, print_table, suite_of
+from experiments.common import SUITES, arguments, in_parallel, labelled_pages, print_table, suite_of
 from experiments.ranker_evidence import Choice, choices_on
 from experiments.ranker_fitting import chosen, fitted
 from induce.evaluation.sites import LabelledSite, find_sites
-from induce.evaluation.trial import informative_pages
-from induce.examples.reading import read_examples
 from induce.models.ranker import HAND_SET, Ranker
 
 FOLDS = 5
@@ -33,8 +31,7 @@ Evidence = list[tuple[LabelledSite, list[Choice]]]
 
 def choices_of(site: LabelledSite) -> list[Choice]:
     """With the pages that a well-informed user would label, and once more where that shows other choices."""
-    given = site.folder / "examples.jsonl"
-    names = [one.page for one in read_examples(given, site.directory)] if given.exists() else informative_pages(site, 3)
+    names = labelled_pages(site)
     found = choices_on(site, names)
     if len(names) == 1:
         # One labelled page says little, and the JSON in its scripts would settle nearly every choice.

@@ -104,7 +104,7 @@ class _Lists:
             steps += (step for lead in last for step in structure.to_json_items(region, lead, True))
         for placed in (one for model in models if not model.json for one in self._placed(first, model)):
             following = placed.items[1].lead if len(placed.items) > 1 else None
-            steps += structure.to_items(region, placed.items[0].extent, following)
+            steps += structure.to_items(region, placed.items[0], following)
         whole = tuple(one.fragment for one in self.judged)
         yield from filter(None, (self._split((), step, whole, self.total // 4) for step in dict.fromkeys(steps)))
 

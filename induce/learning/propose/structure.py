@@ -1,11 +1,12 @@
 """Rules that the page's structure gives at once, with no search: a value's path, its attribute, its element."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from induce.learning.propose.attributes import attribute_holding
 from induce.learning.propose.elements import naming
 from induce.learning.propose.paths import path_steps
+from induce.learning.propose.splitters import PlacedItem
 from induce.learning.propose.tags import is_selector
 from induce.learning.reader import Reader
 from induce.learning.steps import Move, Step
@@ -37,12 +38,17 @@ def to_value(reader: Reader, region: Fragment, place: Fragment) -> Iterator[Step
         yield from naming(region, around[0], Move.ATTRIBUTE, attribute=attribute.name)
 
 
-def to_items(region: Fragment, item: Fragment, following: Fragment | None) -> Iterator[Step]:
-    """Steps that give each item of a list, from the extent of one and the place of the next."""
-    for element in islice(_ancestors(region, item), _WRAPPERS_TRIED + 1):
-        if following and element.start <= following.start < element.end:
-            return
-        yield from naming(region, element, Move.EACH, whole=item.start < element.inner_start)
+def to_items(region: Fragment, item: PlacedItem, following: Fragment | None) -> Iterator[Step]:
+    """Steps that give each item of a list, from the place of one and that of the next."""
+
+    def holding(place: Fragment) -> list[Element]:
+        around = _ancestors(region, place)
+        return list(takewhile(lambda one: not (following and one.start <= following.start < one.end), around))
+
+    # Where values repeat from item to item, an extent may have taken in a neighbour's.
+    elements = holding(item.extent)[: _WRAPPERS_TRIED + 1] or holding(item.lead)[-_WRAPPERS_TRIED:]
+    for element in elements:
+        yield from naming(region, element, Move.EACH, whole=element.start < item.extent.start < element.inner_start)
 
 
 def to_json_items(region: Fragment, lead: Fragment, is_value: bool) -> Iterator[Step]:

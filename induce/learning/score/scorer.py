@@ -18,6 +18,7 @@ from induce.learning.score import expectation
 from induce.learning.score.build import against_evidence, build_features, own_object
 from induce.learning.score.chances import Contest
 from induce.learning.score.features import Claimed, Profile
+from induce.learning.score.names import is_spelling_of, is_wording_of, resemblance
 from induce.learning.score.vocabulary import Vocabulary
 from induce.learning.steps import Chains, cost_of
 from induce.learning.targets import Target
@@ -224,6 +225,7 @@ class Scorer:
         is_captioned = bool(first) and candidate.features.get("captions") and candidate.features["named"] > 0.5
         return {
             "own_object": own_object(self.context, candidate.chains[0], first),
+            "strays": self._strays(candidate),
             "constant": is_constant * (1.0 if self.varies else _CONSTANT_LIKE_THE_EXAMPLES),
             "echo": sum(text in self._texts for text in texts) / max(1, len(texts)),
             "follows_value": any(
@@ -238,6 +240,24 @@ class Scorer:
             "variety": (len(set(texts)) + 1) / (len(texts) + 1) if is_always_there else 1.0,
             "named_gaps" if is_captioned else "gaps" if is_always_there else "sparse": lacking,
         }
+
+    def _strays(self, candidate: Candidate) -> float:
+        """The share of fragments in which it reads under another caption, where the labels' names the field."""
+        describer, keywords = self.context.describer, self.context.keywords.get(self._name, ())
+
+        def names_field(caption: str) -> bool:
+            return resemblance(caption, self._name) >= 0.5 or any(is_spelling_of(caption, one) for one in keywords)
+
+        usual = {describer.traits(found).previous for found in candidate.labelled[:_MAX_REFERENCES] if found}
+        if not (usual and all(map(names_field, usual))):
+            return 0.0
+        captions = (describer.traits(found).previous for found in candidate.unlabelled if found)
+        return sum(bool(one) and one not in usual and not self._is_like(one, usual) for one in captions) / max(
+            1, len(candidate.unlabelled)
+        )
+
+    def _is_like(self, caption: str, usual: set[str]) -> bool:
+        return any(is_wording_of(caption, one) or caption in self.context.template.near_spellings(one) for one in usual)
 
     def slip(self, candidate: Candidate) -> Target | None:
         """The one example that contradicts a rule, if what the rule finds there stands exactly as the others do."""
