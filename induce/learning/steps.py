@@ -13,6 +13,8 @@ from induce.patml import Unit
 REST = "(.*)"
 UP_TO = "(.*?)"
 LAST = -1
+# Nobody reads a longer expression.
+MAX_LENGTH = 250
 
 
 class Move(Enum):

@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,6 @@ _OPENING = r'\s*+(?=\{\s*+"|\[\s*+[\[{"])'
 _AT_START = re.compile(_OPENING)
 _ASSIGNED = re.compile(f"={_OPENING}")
 _ADDRESS = re.compile(r"(?:https?:)?/\S*")
-_BRANCH = (dict, list)
 _PUNCTUATION = re.compile(r"[\s,:]*+")
 
 
@@ -38,18 +37,13 @@ class Json:
             self._members[key] = Json(self.source, self.value[key], self, key)
         return self._members[key]
 
-    def _entries(self) -> Iterable[tuple[str | int, Any]]:
-        if not isinstance(self.value, _BRANCH) or self.depth >= MAX_DEPTH:
-            return ()
-        return self.value.items() if isinstance(self.value, dict) else enumerate(self.value)
-
-    def branches(self) -> list[str | int]:
-        """The keys of the objects and arrays in it."""
-        return [key for key, value in self._entries() if isinstance(value, _BRANCH)]
-
     @cached_property
     def members(self) -> dict[str | int, "Json"]:
-        return {key: self.member(key) for key, _ in self._entries()}
+        if not isinstance(self.value, dict | list) or self.depth >= MAX_DEPTH:
+            return {}
+        return {
+            key: self.member(key) for key in (self.value if isinstance(self.value, dict) else range(len(self.value)))
+        }
 
     @cached_property
     def _written(self) -> Span:

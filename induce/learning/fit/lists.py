@@ -17,7 +17,7 @@ from induce.learning.propose.splitters import PlacedItem, splitters
 from induce.learning.sampling import skeleton, varied
 from induce.learning.score.splits import SplitScorer
 from induce.learning.score.traits import likeness
-from induce.learning.steps import Chain, Step, cost_of
+from induce.learning.steps import MAX_LENGTH, Chain, Step, cost_of
 from induce.learning.targets import Target
 from induce.pages.document import Fragment
 
@@ -146,7 +146,8 @@ class _Lists:
             last = max(0, len(one.items) - (3 if one.is_abridged else 1))
             for index in dict.fromkeys([0, len(one.items) // 2] if one is placed[0] else [last]):
                 found |= dict.fromkeys(splitters(self.context, one.fragment, one.items, index, stops))
-        return sorted(found, key=lambda step: step.cost)[:SPLITTERS_TRIED]
+        readable = (step for step in found if len(step.expression) <= MAX_LENGTH)
+        return sorted(readable, key=lambda step: step.cost)[:SPLITTERS_TRIED]
 
     def _split(self, chain: Chain, splitter: Step, regions: Readings, tolerated: int) -> Split | None:
         split = Split(chain, splitter)

@@ -18,7 +18,7 @@ from induce.learning.propose.attributes import attribute_cuts, attribute_steps
 from induce.learning.propose.edges import Placed
 from induce.learning.propose.forms import by_form
 from induce.learning.propose.regions import Regions
-from induce.learning.steps import Chain, Step
+from induce.learning.steps import MAX_LENGTH, Chain, Step
 from induce.learning.targets import Target
 from induce.pages.document import Fragment
 from induce.schema.model import Hints
@@ -83,7 +83,7 @@ class Search:
         reached = []
         known = self.edges[state]
         for step in steps:
-            if step in known:
+            if step in known or len(step.expression) > MAX_LENGTH:
                 continue
             matcher = self.reader.of(step)
             if not ((region := matcher[state[0]]) and region.holds(self.seed)):

@@ -14,6 +14,8 @@ _FORK = 0.12
 
 def parse(expression: str) -> Any:
     """The expression's tree, or None if the standard library does not read it as the other engines do."""
+    # It lacks Unicode's properties, and any class takes the same steps.
+    expression = re.sub(r"\\[pP]\{\w+\}|(\\.)", lambda escape: escape[1] or r"\w", expression)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error")

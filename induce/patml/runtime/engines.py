@@ -47,7 +47,7 @@ class Searcher:
     @cached_property
     def _short(self) -> int:
         """ASCII parts shorter than this may go to `re`, which reads other text differently from the other engines."""
-        if self.tree is None or not self.text.isascii():
+        if self.tree is None or not self.text.isascii() or r"\p" in self.text.lower():
             return 0
         power = max(1.0, complexity.degree(self.tree))
         return min(_SHORT, int(_STEPS_ALLOWED ** (1 / power))) if power < 10 else 0

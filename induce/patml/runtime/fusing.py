@@ -1,7 +1,7 @@
 """Fusing a pattern and the patterns below it into one PCRE2 expression, so that one call finds all their parts.
 
 A child becomes a `(*scan_substring:…)` assertion on its parent's group, and a substitution writes out the groups that
-are wanted. Such an assertion ends where its group does, but sees past its start, so `^` and `\\b` are respelled.
+are wanted. Such an assertion ends where its group does, but sees past its start, so what looks there is respelled.
 """
 
 import re
@@ -19,7 +19,8 @@ from induce.patml.units.elements import LAST, Stage, defining, parse_selector
 _MATCH_LIMIT = "(*LIMIT_MATCH=3000000)"
 # The limit does not count a possessive scan, so a search that may start one anywhere is left to `regex` in a long part.
 _UNLESS_LONG = f"(?(?=.{{3000}}){pcre.GIVE_UP})"
-_NOT_FUSED = re.compile(r"\\[1-9]|\(\?(?:<[=!]|[a-z-]*m)")
+_NOT_FUSED = re.compile(r"\\[1-9]|\(\?[a-z-]*m")
+_LOOKS_BEHIND = ("(?<=", "(?<!")
 _CAPTURING = re.compile(r"\((?:\?P?<\w+>)?")
 _ENDS_EACH_PART = re.compile(r"\(\.\+\?\)\(\?:[^()]*\|\$\)")
 
@@ -41,7 +42,10 @@ def _can_embed(expression: Expression) -> bool:
     if expression.unit is not Unit.REGEX:
         return expression.unit is Unit.ELEMENT
     own = searcher(expression.text)
-    return own.tree is not None and not any(map(_NOT_FUSED.match, tokens_of(own.text)))
+    tokens = tokens_of(own.text)
+    behind = (tokens[at + 1 : at + 3] for at, token in enumerate(tokens) if token in _LOOKS_BEHIND)
+    looks_at_one = all(rest == [")"] and one not in ("^", "$", r"\A", r"\b", r"\B") for one, *rest in behind)
+    return own.tree is not None and looks_at_one and not any(map(_NOT_FUSED.match, tokens))
 
 
 @dataclass(eq=False)
@@ -136,6 +140,8 @@ def _embedded(expression: Searcher, within: int | None, captures: bool) -> str:
             own, is_wanted = "(" if is_wanted else "(?:", False
         elif within and token in ("^", r"\A"):
             own = "" if at == 0 and is_anchored else at_start
+        elif within and at > 1 and tokens[at - 2] in _LOOKS_BEHIND:
+            own = f"(?!{at_start}))"
         elif within and token in (r"\b", r"\B") and not spelling.is_letter(tokens, at - 1):
             word = spelling.for_pcre2(r"\w")
             own = f"(?{at_start}(?{'=' if token.islower() else '!'}{word})|{own})"

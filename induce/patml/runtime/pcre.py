@@ -39,8 +39,8 @@ class Compiled:
     def __init__(self, expression: str, utf8: bool) -> None:
         self.code = code_of(f"(*UTF)(*UCP){expression}".encode() if utf8 else f"(*UCP){expression}".encode("latin-1"))
 
-    def first(self, subject: bytes) -> Any:
-        return _cy.match(self.code, subject, len(subject), 0, _CONTEXT, _NO_UTF_CHECK)[0]
+    def first(self, subject: bytes, at: int = 0) -> Any:
+        return _cy.match(self.code, subject, len(subject), at, _CONTEXT, _NO_UTF_CHECK)[0]
 
     def every(self, subject: bytes) -> Iterator[Any]:
         at, options, length = 0, _NO_UTF_CHECK, len(subject)

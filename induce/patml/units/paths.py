@@ -1,13 +1,16 @@
 """`<json>`: a path of keys, such as `[@type=Book].author.name`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
-from functools import lru_cache
-from typing import NamedTuple
+from functools import lru_cache, reduce
+from typing import Any, NamedTuple
 
-from induce.pages.scripts import Json
+from induce.pages.scripts import MAX_DEPTH, Json
 
+Route = tuple[str | int, ...]
+
+_BRANCHES = frozenset((dict, list))
 _BARE = r'[^\s.\[\]="|]+'
 _WORD = rf'(?:{_BARE}|"[^"]*")'
 _STEP = re.compile(
@@ -71,30 +74,37 @@ def spread(values: list[Json]) -> list[Json]:
 
 
 def _take(turn: Turn, one: Json) -> Iterator[Json]:
+    if turn.way is Way.INDEX:
+        return filter(None, [one.members.get(int(turn.keys[0]))])
+    routes: list[Route] = []
+    if isinstance(one.value, dict | list):
+        _add_routes(turn, one.value, (), routes)
+    return (reduce(Json.member, route, one) for route in routes)
+
+
+def _add_routes(turn: Turn, value: Any, route: Route, routes: list[Route]) -> None:
+    """Most of a page's JSON is on no route, so it is walked as the decoder gave it."""
     way, keys, wanted = turn
-    value = one.value
-    own: list[str] = []
-    if way is Way.INDEX:
-        yield from filter(None, [one.members.get(int(keys[0]))])
-        return
-    if isinstance(value, dict):
+    own: Sequence[str] = ()
+    if type(value) is dict:
         if way is not Way.OBJECT_WITH:
             own = [key for key in keys if key in value]
-            yield from map(one.member, _without_abstracts(own, value) if len(own) > 1 else own)
-        elif (stated := value.get(keys[0])) == wanted or (isinstance(stated, list) and wanted in stated):
-            yield one
+            routes += [(*route, key) for key in (_without_abstracts(own, value) if len(own) > 1 else own)]
+        elif (stated := value.get(keys[0])) == wanted or (type(stated) is list and wanted in stated):
+            routes.append(route)
             return
         if way is Way.KEY:
             return
-    for key in one.branches():
-        if key not in own:
-            yield from _take(turn, one.member(key))
+    if len(route) < MAX_DEPTH:
+        for key, member in value.items() if type(value) is dict else enumerate(value):
+            if type(member) in _BRANCHES and key not in own:
+                _add_routes(turn, member, (*route, key), routes)
 
 
-def _without_abstracts(keys: list[str], entry: dict[str, object]) -> list[str]:
+def _without_abstracts(keys: Sequence[str], entry: dict[str, object]) -> list[str]:
     """A title that only repeats the start of the text beside it is said once."""
 
-    def is_abstract(text: object, later: list[str]) -> bool:
+    def is_abstract(text: object, later: Sequence[str]) -> bool:
         return isinstance(text, str) and any(str(entry[key]).startswith(text.rstrip(".…")) for key in later)
 
     return [key for at, key in enumerate(keys) if not is_abstract(entry[key], keys[at + 1 :])]
