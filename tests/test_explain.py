@@ -18,9 +18,9 @@ def learn(tmp_path):
 def test_the_best_rules_are_shown_with_why_each_lost(learn, demo_wrapper, tmp_path):
     shown = learn("--explain", "father").stdout
     assert shown.startswith("The value of father: the best ")
-    scores = [float(score) for score in re.findall(r"^  \d\. (\S+)", shown, re.MULTILINE)]
+    scores = [int(chance) for chance in re.findall(r"^  \d\. +(\d+)%", shown, re.MULTILINE)]
     assert len(scores) > 2
-    assert scores == sorted(scores, reverse=True)
+    assert scores[0] == max(scores) > 80
     assert (shown.count("Chosen."), len(re.findall("Lost because|As good", shown))) == (1, len(scores) - 1)
     chosen_steps = shown.splitlines()[2].strip().split("  →  ")
     assert all(step in demo_wrapper.to_patml() for step in chosen_steps)

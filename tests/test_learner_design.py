@@ -9,7 +9,7 @@ from conftest import DEMO, FIXTURES, demo_examples
 import induce
 from induce.examples.reading import Example
 from induce.examples.training_set import TrainingSet
-from induce.learning.matching import Matcher
+from induce.learning.matching import Matcher, RegexMatcher
 from induce.learning.ordering import in_page_order
 from induce.learning.score.names import resemblance
 from induce.pages.document import Document
@@ -79,7 +79,8 @@ def test_an_expression_that_ran_too_long_is_reported(monkeypatch):
         matcher.overruns.add("5.html")
         return first(matcher, fragment)
 
-    monkeypatch.setattr(Matcher, "__missing__", overrunning)
+    for kind in (Matcher, RegexMatcher):
+        monkeypatch.setattr(kind, "__missing__", overrunning)
     site = Site([(f"<h1>{name}</h1><p>Notes</p>", {"who": name}) for name in NAMES])
     with pytest.warns(UserWarning, match=r"ran too long to be tried on 5\.html"):
         induce.learn(site.pages, site.examples)

@@ -18,7 +18,8 @@ seeded = settings(max_examples=EXAMPLES, derandomize=True, deadline=None, databa
 
 ATOMS = (
     r"<b> </b> <i\b[^>]*> a B é \d+ \s* [^<]* [^<]+ .*? .* \w+ \b (?:a|<b>) (?=<) (?<=>) (?:</i>|$) a? (?>.*?<b>){2}"
-    r" (?:\s|<[^>]*>)*+ \W \B [^\W\d]+ [\W\d] [\w-]+ (?:^|>) \ba a\b i İ [a-z]+ [^a-z] (?-i:I) (b)? $ (?<!a) (?<=\w) (?-i:\p{Lu})"
+    r" (?:\s|<[^>]*>)*+ \W \B [^\W\d]+ [\W\d] [\w-]+ (?:^|>) \ba a\b i İ [a-z]+ [^a-z] (?-i:I) (b)? $"
+    r" (?<!a) (?<=\w) (?-i:\p{Lu})"
 )
 fragments = st.lists(st.sampled_from(ATOMS.split()), max_size=2).map("".join)
 bodies = st.sampled_from(["(.*?)", "(.*)", "([^<]+)", "(a)?", ".", r"(\w+)"])

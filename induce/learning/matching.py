@@ -220,6 +220,7 @@ class Excepting(Matcher):
     def __init__(self, matcher: Matcher, exceptions: list[Matcher]) -> None:
         super().__init__(matcher.expression, matcher.shared)
         self._matcher = matcher
+        self.overruns = matcher.overruns
         self._exceptions = exceptions
 
     def matches(self, fragment: Fragment) -> Iterator[Span]:
@@ -232,6 +233,7 @@ class Carrying(Matcher):
 
     def __init__(self, matcher: Matcher) -> None:
         super().__init__(matcher.expression, matcher.shared)
+        self.overruns = matcher.overruns
         self._on_page = cache(lambda document: matcher.split(document.whole))
 
     def matches(self, fragment: Fragment) -> Iterator[Span]:
