@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -88,6 +88,10 @@ class Template:
             leading = [found for text in texts if (found := leading_caption(text)) and found != text]
             pages.append(Counter(caption_key(text) for text in texts + leading if len(text) <= MAX_CAPTION))
         return pages
+
+    def keys_on(self, document: Document) -> Container[str]:
+        """The keys of the texts on one of the pages that may be captions."""
+        return self._keys_by_page[self.documents.index(document)] if document in self.documents else ()
 
     @cached_property
     def pages_with_key(self) -> Counter[str]:

@@ -23,6 +23,7 @@ FAULTS = {
     "in_heading": "it does not read the page's main heading",
     "variety": "its values repeat more from page to page",
     "strays": "it reads under another caption than the field's own",
+    "unread": "it finds nothing on pages that have the field's caption",
     "own_object": "fewer of the other fields stand in the same JSON object",
     "exact": "its items are not just the values",
     **dict.fromkeys(("fit", "missed", "any_missed"), "it reproduces fewer labels"),

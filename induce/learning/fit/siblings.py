@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum, auto
+from itertools import takewhile
 
 from induce.learning.context import Context
 from induce.learning.matching import Readings
@@ -57,7 +58,11 @@ def _allowing_for_absence(context: Context, labelled: list[LabelledFragment], fi
         )
         return after_numbered(",") if follows_comma and step.move in (Move.AFTER, Move.AFTER_UNLESS_DIGIT) else step
 
-    loose, fragments = tuple(tuple(map(loosened, chain)) for chain in second), tuple(one.fragment for one in labelled)
+    def cell(chain: Chain) -> Chain:
+        return tuple(takewhile(lambda step: not (step.is_cut or step.move is Move.THROUGH), chain))
+
+    loose = tuple(tuple(map(loosened, chain)) if cell(chain) == cell(first) else chain for chain in second)
+    fragments = tuple(one.fragment for one in labelled)
     before, after = (list(map(context.reader.text, context.reader.read_all(one, fragments))) for one in (second, loose))
     return loose if before == after else second
 

@@ -9,6 +9,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import NamedTuple
 
 from induce.learning.context import Context
@@ -16,9 +17,9 @@ from induce.learning.matching import Readings
 from induce.learning.rankings import Subject
 from induce.learning.score import expectation
 from induce.learning.score.build import against_evidence, build_features, own_object
+from induce.learning.score.captions import OwnCaptions
 from induce.learning.score.chances import Contest
 from induce.learning.score.features import Claimed, Profile
-from induce.learning.score.names import is_spelling_of, is_wording_of, resemblance
 from induce.learning.score.vocabulary import Vocabulary
 from induce.learning.steps import Chains, cost_of
 from induce.learning.targets import Target
@@ -100,6 +101,7 @@ class Scorer:
         self._name = task.name or task.paths[0].rpartition(".")[2]
         self._claimed = Claimed(task.known.claimed)
         self._taken = Claimed(task.known.taken)
+        self._captions = cache(partial(OwnCaptions, context, task.paths))
         self._profiles: dict[object, Profile] = {}
 
     def is_right(self, target: Target, found: Fragment | None) -> bool:
@@ -219,13 +221,9 @@ class Scorer:
         texts = [self.reader.squeezed(found) for found in candidate.unlabelled if found]
         is_constant = len(texts) > 2 and len(set(texts)) == 1
         holder = first.document.dom.around(first.start, first.start + 1) if first else None
-        lacking = 1 - len(texts) / len(candidate.unlabelled) if self.is_on_every_page and candidate.unlabelled else 0.0
         is_always_there = self.is_on_every_page and len(self.targets) > 2
-        # A page that lacks a value's caption has said that it lacks the value.
-        is_captioned = bool(first) and candidate.features.get("captions") and candidate.features["named"] > 0.5
         return {
             "own_object": own_object(self.context, candidate.chains[0], first),
-            "strays": self._strays(candidate),
             "constant": is_constant * (1.0 if self.varies else _CONSTANT_LIKE_THE_EXAMPLES),
             "echo": sum(text in self._texts for text in texts) / max(1, len(texts)),
             "follows_value": any(
@@ -237,27 +235,22 @@ class Scorer:
             ),
             "in_title": holder is not None and holder.tag == "title",
             "in_heading": holder is not None and holder.nearest("h1") is not None,
-            "variety": (len(set(texts)) + 1) / (len(texts) + 1) if is_always_there else 1.0,
-            "named_gaps" if is_captioned else "gaps" if is_always_there else "sparse": lacking,
-        }
+            "variety": (len(set(texts)) + 1) / (len(texts) + 1) if is_always_there and self.varies else 1.0,
+        } | self._by_presence(candidate, is_always_there)
 
-    def _strays(self, candidate: Candidate) -> float:
-        """The share of fragments in which it reads under another caption, where the labels' names the field."""
-        describer, keywords = self.context.describer, self.context.keywords.get(self._name, ())
-
-        def names_field(caption: str) -> bool:
-            return resemblance(caption, self._name) >= 0.5 or any(is_spelling_of(caption, one) for one in keywords)
-
-        usual = {describer.traits(found).previous for found in candidate.labelled[:_MAX_REFERENCES] if found}
-        if not (usual and all(map(names_field, usual))):
-            return 0.0
-        captions = (describer.traits(found).previous for found in candidate.unlabelled if found)
-        return sum(bool(one) and one not in usual and not self._is_like(one, usual) for one in captions) / max(
-            1, len(candidate.unlabelled)
-        )
-
-    def _is_like(self, caption: str, usual: set[str]) -> bool:
-        return any(is_wording_of(caption, one) or caption in self.context.template.near_spellings(one) for one in usual)
+    def _by_presence(self, candidate: Candidate, is_always_there: bool) -> dict[str, float]:
+        """How often a rule finds nothing where it should find something, and the reverse."""
+        examples = tuple(filter(None, candidate.labelled[:_MAX_REFERENCES]))
+        captions = self._captions(examples)
+        total = max(1, len(candidate.unlabelled))
+        pairs = zip(self.task.unlabelled, candidate.unlabelled, strict=True)
+        empty = [page for page, found in pairs if page and not found and self.is_on_every_page]
+        if not captions:
+            return {"gaps" if is_always_there else "sparse": len(empty) / total}
+        # A page that lacks a value's caption has said that it lacks the value.
+        unread = sum(map(captions.stand_on_page_of, empty))
+        strays = sum(not captions.are_over(found) for found in candidate.unlabelled if found)
+        return {"unread": unread / total, "named_gaps": (len(empty) - unread) / total, "strays": strays / total}
 
     def slip(self, candidate: Candidate) -> Target | None:
         """The one example that contradicts a rule, if what the rule finds there stands exactly as the others do."""
