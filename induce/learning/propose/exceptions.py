@@ -1,5 +1,6 @@
 """Telling a list's items from the like parts between them that are none, such as adverts."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -52,7 +53,9 @@ def _marks(context: Context, part: Fragment) -> list[Mark]:
     for token in part.document.tokens_in(part.start, part.end, _TOKENS_READ):
         if token.tag.isalnum():
             tags += [one for one in tag_anchors(part.document, token) if one.anchor.is_plain]
-        elif not token.tag and context.template.caption_in(token.text) == token.text:
+        elif (
+            not token.tag and context.template.caption_in(token.text) == token.text and not re.search(r"\d", token.text)
+        ):
             written = literal(part.document.source[token.start : token.end].strip())
             words.append(Mark(rf"(?:^|>)\s*{written}\s*(?:<|$)", Anchor(Kind.CAPTION_TEXT, token.text)))
     return words + [Mark(one.head, one.anchor) for one in sorted(tags, key=lambda one: one.cost)]

@@ -118,5 +118,8 @@ def _separators(context: Context, gap: Fragment) -> Iterator[Step]:
         ends_in_tag = expression.endswith(r"\b") and "<" in expression
         if not expression.endswith("<"):
             yield step(expression + "[^>]*>" if ends_in_tag else expression, 1.4, marks(text.strip() or " "))
+    # One page's paragraphs are another's list, or its lines.
+    if any(token.tag in ("/p", "/li", "br") for token in gap.tokens[:20]):
+        yield step(r"</p>|</li>|<br\b[^>]*>", 1.45, (Anchor(Kind.SIGN, "end of a line"),))
     for token in [token for token in gap.tokens if token.tag in _SEPARATING][:2]:
         yield step(tag_expression(token.tag), 1.45, (Anchor(Kind.TAG, tag=token.tag),))
