@@ -46,10 +46,15 @@ def fit_splits(
     """The ways to split the labelled lists into their items, from the best."""
     lists = _Lists(context, targets, unlabelled)
     models = lists.models()
+    scorer = SplitScorer(context, lists.judged, lists.unlabelled, paths)
     splits = list(lists.from_structure(models))
-    splits += (split for model in models if not model.json for split in lists.search(model))
-    splits += lists.with_exceptions(splits)
-    return SplitScorer(context, lists.judged, lists.unlabelled, paths).rank(splits)
+    ranked = scorer.rank([split for split in splits if not (split.missed or split.extra)])
+    if not (ranked and scorer.is_beyond_doubt(ranked[0])):
+        splits += (split for model in models if not model.json for split in lists.search(model))
+        ranked = scorer.rank(splits + lists.with_exceptions(splits))
+    if ranked and context.settings.observe:
+        context.settings.observe(scorer, ranked)
+    return ranked
 
 
 def _longest_first(excerpt: Excerpt) -> int:

@@ -148,7 +148,9 @@ class _Round:
         while pending and len(tried) < MAX_ALTERNATIVES:
             first = min(pending, key=lambda target: len(target.places))
             tried.append(first)
-            fresh = self.scorer.rank([*self._from_structure(first), *self._search(first, pending)])
+            fresh = self.scorer.rank(list(self._from_structure(first)))
+            if ranked or not self._is_beyond_doubt(fresh):
+                fresh = self.scorer.rank([*fresh, *self._search(first, pending)])
             ranked = self._improved(self.scorer.rank([*ranked, *fresh, *self._combined(ranked[:2], fresh, pending)]))
             right = {
                 one.target for best in ranked[:1] for one in self.scorer.outcomes(best) if self.scorer.is_right(*one)
@@ -159,6 +161,19 @@ class _Round:
         if ranked and self.context.settings.observe:
             self.context.settings.observe(self.scorer, ranked)
         return ranked
+
+    def _is_beyond_doubt(self, ranked: list[Candidate]) -> bool:
+        """Whether the best rule obeys the labels, and another copy of the value confirms it on every other page."""
+        if not (ranked and self.task.unlabelled) or ranked[0].standing[:2] != (0, 0) or ranked[0].slip:
+            return False
+        best, *others = ranked
+
+        def confirms(other: Candidate) -> bool:
+            pairs = zip(best.unlabelled, other.unlabelled, strict=True)
+            squeezed = self.reader.squeezed
+            return all(one and two and not one.overlaps(two) and squeezed(one) == squeezed(two) for one, two in pairs)
+
+        return any(map(confirms, others))
 
     def again(self, earlier: list[Candidate]) -> list[Candidate]:
         """Rank and improve the rules of another round."""

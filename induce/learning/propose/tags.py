@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from induce.learning.anchors import Anchor, Kind, PlacedAnchor
 from induce.learning.propose.expressions import MAX_LITERAL, tag_expression
 from induce.pages.document import Document
-from induce.pages.dom import HEADINGS, Attribute, Element, attributes
+from induce.pages.dom import HEADINGS, Element, attributes
 from induce.pages.names import generalised, is_hashed
 from induce.pages.text import Token
 from induce.patml.dialect import escape
@@ -17,6 +18,7 @@ _NAME_COSTS = {"itemprop": 0.7, "property": 0.8, "id": 0.9, "class": 1.06}
 _KEYS = ("name", "rel")
 _ATTRIBUTES_TRIED = 6
 _CLASSES_TRIED = 5
+_VALUE_READ = 1000
 _CONTENTS = ("alt", "content")
 _TAG = re.compile(r"[a-z][a-z0-9-]*")
 _WORD = re.compile(r"[\w*-]+")
@@ -43,13 +45,9 @@ def tag_anchors(document: Document, token: Token, element: Element | None = None
             cost=1.45,
             selector=plain.selector and f"{token.tag}:not([class])",
         )
-    for attribute in found[:_ATTRIBUTES_TRIED]:
-        start = rf"<{escape(token.tag)}[^>]*\s{escape(attribute.name)}="
-        for way in _ways(attribute):
-            anchor = Anchor(way.kind, way.text, token.tag, attribute.name)
-            selector = f"{token.tag}{way.test}" if plain.selector and is_selector(token.tag + way.test) else ""
-            expression = f"{start}{way.value}[^>]*>"
-            yield PlacedAnchor(anchor, expression, token.start, token.end, way.cost, element, selector=selector)
+    for one in found[:_ATTRIBUTES_TRIED]:
+        for anchor, expression, cost, selector in _ways_to(token.tag, one.name, one.value[:_VALUE_READ], one.quote):
+            yield PlacedAnchor(anchor, expression, token.start, token.end, cost, element, selector=selector)
 
 
 def is_selector(text: str) -> bool:
@@ -77,15 +75,29 @@ def _test(name: str, value: str) -> str:
     return f'[{name}="{value}"]' if re.search(r"[\s\]]", value) else f"[{name}={value}]"
 
 
-def _ways(attribute: Attribute) -> Iterator[_Way]:
-    name, value, quote = attribute.name, attribute.value, attribute.quote
+@lru_cache(maxsize=20_000)
+def _ways_to(tag: str, name: str, value: str, quote: str) -> list[tuple[Anchor, str, float, str]]:
+    """Each anchor on an attribute, with its expression, its cost and its selector."""
+    start = rf"<{escape(tag)}[^>]*\s{escape(name)}="
+    return [
+        (
+            Anchor(way.kind, way.text, tag, name),
+            f"{start}{way.value}[^>]*>",
+            way.cost,
+            tag + way.test if _TAG.fullmatch(tag) and is_selector(tag + way.test) else "",
+        )
+        for way in _ways(name, value, quote)
+    ]
+
+
+def _ways(name: str, value: str, quote: str) -> Iterator[_Way]:
     if name in ("href", "src"):
         prefix = _ADDRESS_START.match(value)
         if prefix and len(prefix[0]) < MAX_LITERAL:
             yield _Way(Kind.ADDRESS, prefix[0], quote + escape(prefix[0]), _test(name, f"{prefix[0]}*"), 1.5)
         yield _Way(Kind.LINK, "", "", f"[{name}]", 1.4)
     elif value and len(value) < MAX_LITERAL and not name.startswith("on") and name not in _CONTENTS:
-        yield from _whole_ways(attribute)
+        yield from _whole_ways(name, value, quote)
     for word in value.split()[:_CLASSES_TRIED] if name == "class" else ():
         if _WORD.fullmatch(word) and "*" not in word:
             general = generalised(word)
@@ -94,8 +106,7 @@ def _ways(attribute: Attribute) -> Iterator[_Way]:
             yield _Way(kind, general, rf"{before}{_wild(general)}(?![\w-])", f".{general}", cost)
 
 
-def _whole_ways(attribute: Attribute) -> Iterator[_Way]:
-    name, value, quote = attribute.name, attribute.value, attribute.quote
+def _whole_ways(name: str, value: str, quote: str) -> Iterator[_Way]:
     is_key = name in _KEYS or name.startswith("data-")
     kind = Kind.NAME if name in _NAME_COSTS else Kind.KEY if is_key else Kind.DETAIL
     cost = _NAME_COSTS.get(name, 1.2 if is_key else 1.7) + 0.1 * value.count(" ")

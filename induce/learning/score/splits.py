@@ -27,6 +27,8 @@ _OUT_OF_REACH = 0.35
 _AS_GOOD = 0.1
 _SURELY_AN_ITEM = 0.9
 _ITEMS_LIKE_A_PAGE = 4
+_A_LIST = 3
+_BEYOND_DOUBT = 0.8
 _LETTERS_COMPARED = 40
 
 Found = list[tuple[Fragment, ...]]
@@ -75,10 +77,14 @@ class SplitScorer:
         judged = dict(distinct.values())
         if judged:
             self._describe(judged)
-        ranked = sorted(judged, key=lambda split: -split.score)
-        if ranked and self.context.settings.observe:
-            self.context.settings.observe(self, ranked)
-        return ranked
+        return sorted(judged, key=lambda split: -split.score)
+
+    def is_beyond_doubt(self, split: Split) -> bool:
+        """Whether a search for other splits would be a waste of time."""
+        shows_a_list = len(split.pairs) >= _A_LIST * sum(bool(one.items) for one in self.excerpts)
+        is_whole = not any(one.is_abridged or one.target.partial for one in self.excerpts)
+        is_found = bool(self.unlabelled) and all(self.found_by(split))
+        return shows_a_list and is_whole and is_found and split.features["expected"] >= _BEYOND_DOUBT
 
     def found_by(self, split: Split) -> Found:
         return [split.items(self.reader, fragment, ITEMS_JUDGED) for fragment in self.unlabelled]

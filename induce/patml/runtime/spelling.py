@@ -5,6 +5,7 @@ take in "²". Case is Unicode's simple folding, as PCRE2 has it: `regex` would p
 """
 
 import re
+from functools import lru_cache
 
 import regex
 
@@ -31,6 +32,7 @@ def is_letter(tokens: list[str], at: int) -> bool:
     return 0 <= at < len(tokens) and tokens[at].isalnum() and tokens[at].isascii() and not is_repeat(following)
 
 
+@lru_cache(maxsize=4096)
 def for_pcre2(text: str) -> str:
     if not re.search(r"\\[wWbB]", text):
         return text
