@@ -30,7 +30,7 @@ class Reading(NamedTuple):
     column: int
     thing: int
     """Its number among the contest's things."""
-    vote: float = 0.0
+    votes: Features
     answer: int = 0
 
 
@@ -128,7 +128,9 @@ def _of_values(site: LabelledSite, scorer: Scorer, ranked: list[Candidate]) -> C
                     things[key] = len(things)
                     choice.things.append((_stated(profile.features(found)), found in right[column]))
                 answer = answers.setdefault(scorer.answer(found), len(answers) + 1)
-                readings.append(Reading(column, things[key], votes[column], answer))
+                readings.append(
+                    Reading(column, things[key], dict(zip(("votes", "near_votes"), votes[column], strict=True)), answer)
+                )
         f1 = _f1(sum(choice.things[one.thing][1] for one in readings), len(readings), sum(map(bool, right)))
         choice.rules.append(Rule(_stated(candidate.features), readings, f1, _stated(shared)))
     return choice
@@ -158,7 +160,7 @@ def _of_splits(site: LabelledSite, scorer: SplitScorer, ranked: list[Split]) -> 
                 if (key := (id(profile), part, part in right)) not in things:
                     things[key] = len(things)
                     choice.things.append((_stated(profile.features(part)), part in right))
-                readings.append(Reading(column, things[key], vote))
+                readings.append(Reading(column, things[key], {"votes": vote}))
             hits[-1][column] = min(len(right), len(items))
         choice.rules.append(Rule(_stated(split.features), readings, 0.0, testifies=testifies))
     true = sum(max(own[column] for own in hits) for column in range(choice.columns))

@@ -69,7 +69,7 @@ def rule_features(ranker: Ranker, choice: Choice) -> list[Features]:
         likely = [[0.0] * choice.columns for _ in choice.rules]
         for row, rule in zip(likely, choice.rules, strict=True):
             for one in rule.readings:
-                row[one.column] += probability(logits[one.thing] + ranker.item["votes"] * one.vote)
+                row[one.column] += probability(logits[one.thing] + ranker.item["votes"] * one.votes["votes"])
         counts, witnesses = [len(one.readings) for one in choice.rules], [one.testifies for one in choice.rules]
         expected = expectation.of_splits(likely, counts, witnesses)
     else:
@@ -79,8 +79,9 @@ def rule_features(ranker: Ranker, choice: Choice) -> list[Features]:
         answers = [[0] * choice.columns for _ in choice.rules]
         for row, given, rule in zip(odds, answers, choice.rules, strict=True):
             shift = weighed(weights, rule.shared) - weights["bias"]
-            for column, thing, vote, answer in rule.readings:
-                row[column], given[column] = math.exp(logits[thing] + shift + weights["votes"] * vote), answer
+            for column, thing, votes, answer in rule.readings:
+                support = sum(weights[name] * share for name, share in votes.items())
+                row[column], given[column] = math.exp(logits[thing] + shift + support), answer
         expected = expectation.of_values(odds, answers)
     return [
         {"agreement": 0.0} | rule.features | {"expected": own} for rule, own in zip(choice.rules, expected, strict=True)
@@ -111,12 +112,12 @@ def _readings(choices: Weighted) -> Iterator[Row]:
         for rule in choice.rules:
             shared = tuple(rule.shared.items())
             for one in rule.readings:
-                votes[one.thing, shared].append(one.vote)
+                votes[one.thing, shared].append(one.votes)
         # What many rules read counts for more than what one reads, since one of them is likelier to be chosen.
         total = sum(math.sqrt(len(own)) for own in votes.values())
         for (thing, shared), own in votes.items():
             features, is_right = choice.things[thing]
-            vote = {"votes": sum(own) / len(own)} if any(own) else {}
+            vote = {name: fmean(one[name] for one in own) for name in own[0]}
             count = weight * math.sqrt(len(own)) * READINGS_COUNTED / (total + READINGS_COUNTED)
             yield features | dict(shared) | vote, is_right, count
 

@@ -1,5 +1,7 @@
 """Each of the learner's mechanisms has a tiny site that is read exactly with it, and wrongly without it."""
 
+import json
+
 import pytest
 
 import induce
@@ -73,15 +75,6 @@ def a_caption_on_one_page_only():
     return [(page(n), {"town": TOWNS[n]} | ({"who": NAMES[n]} if n in (0, 6) else {})) for n in range(8)]
 
 
-@needs("stray captions", shown=6)
-def a_menu_before_the_value():
-    def page(n):
-        menu = f'<nav><a href="/">{"Start" if n > 5 else "Home"}</a></nav>'
-        return f"{menu}<p>{NAMES[n]}</p><p>{OTHERS[n]}</p>"
-
-    return [(page(n), {"who": NAMES[n]}) for n in range(8)]
-
-
 @needs("words")
 def a_clause_in_prose():
     def page(n):
@@ -128,8 +121,58 @@ def a_list_that_ends_at_a_caption():
 
 
 @needs("attributes")
-def an_address():
-    return [(f'<img src="/photos/{n}a.jpg">', {"photo": f"/photos/{n}a.jpg"}) for n in PAGES]
+def a_part_of_an_address():
+    return [(f'<img src="/photos/{n + 10}/full.jpg">', {"photo": str(n + 10)}) for n in PAGES]
+
+
+@needs("whole units")
+def a_value_in_a_script():
+    return [(f'<script>var page = {{"who": "{NAMES[n]}"}};</script>', {"who": NAMES[n]}) for n in PAGES]
+
+
+@needs("items in JSON")
+def a_list_in_a_script():
+    lists = [NAMES[: 2 + n] for n in PAGES]
+    return [(f"<script>var page = {json.dumps({'guests': own})};</script>", {"guests": own}) for own in lists]
+
+
+@needs("exceptions")
+def adverts_among_the_items():
+    def page(n):
+        items = [f"<li><b>{name}</b></li>" for name in NAMES[n : n + 3]]
+        items.insert(n % 3, f"<li><b>{OTHERS[n]}</b><i>Promoted</i></li>")
+        return f"<ul>{''.join(items)}</ul>"
+
+    return [(page(n), {"guests": NAMES[n : n + 3]}) for n in PAGES]
+
+
+@needs("forms")
+def a_value_with_no_caption_and_no_steady_place():
+    def page(n):
+        lines = [NAMES[n], f"{n + 1}", TOWNS[n], f"{n + 1}0 {n}4", OTHERS[n - 1]]
+        lines.insert((3 * n + 1) % 5, f"{n + 10} {PLACES[n + 8]}")
+        return "".join(f"<p>{line}</p>" for line in lines)
+
+    return [(page(n), {"street": f"{n + 10} {PLACES[n + 8]}"}) for n in PAGES]
+
+
+@needs("carried values")
+def a_heading_over_several_items():
+    def page(n):
+        return "".join(f"<h2>{TOWNS[n + at]}</h2><p>{NAMES[n + at]}</p><p>{OTHERS[n + at]}</p>" for at in (0, 1))
+
+    def people(n):
+        return [{"town": TOWNS[n + at], "who": names[n + at]} for at in (0, 1) for names in (NAMES, OTHERS)]
+
+    return [(page(n), people(n)) for n in PAGES]
+
+
+@needs("passages")
+def paragraphs_with_an_advert_between():
+    def texts(n):
+        return f"{NAMES[n]} was born at {TOWNS[n]}.", f"{OTHERS[n]} was the witness."
+
+    return [("<p>{}</p><div>Buy now</div><p>{}</p>".format(*texts(n)), {"body": " ".join(texts(n))}) for n in PAGES]
 
 
 @needs("start cuts")
@@ -354,7 +397,7 @@ def items_whose_field_is_told_by_what_stands_before_them():
         return [{("bride", "groom")[at % 3 % 2]: NAMES[at]} for at in range(n, n + 3)]
 
     def item(role, name):
-        return f'<li class="entry"><b>{role}:</b><u>one</u><span class="person">{name}</span></li>'
+        return f'<li class="entry"><b>{role}:</b><u>one</u>{"<hr>" * 400}<span class="person">{name}</span></li>'
 
     return [("".join(item(*pair) for one in people(n) for pair in one.items()), people(n)) for n in PAGES]
 

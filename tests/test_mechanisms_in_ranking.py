@@ -5,6 +5,7 @@ import pytest
 from induce.examples.training_set import gather
 from induce.learning.context import Settings
 from induce.learning.learner import learn_rules
+from induce.learning.propose import nearby
 from induce.learning.rankings import Subject
 from induce.learning.score.scorer import Scorer
 from induce.learning.steps import Move
@@ -33,6 +34,8 @@ class Trial:
     def observe(self, scorer, ranked):
         if isinstance(scorer, Scorer):
             self.compared[scorer.task.name] = scorer, ranked
+        else:
+            self.splits = ranked
 
     def right_rules(self, name):
         """The rules that read a field rightly on every page."""
@@ -45,9 +48,6 @@ class Trial:
         """The log of the odds that the best rule is right where it reads a text."""
         scorer, (best, *_) = self.compared[name]
         return scorer.profile(best).logit(next(one for one in best.unlabelled if scorer.reader.text(one) == text))
-
-    def options(self, subject):
-        return next(ranking.options for ranking in self.rankings if ranking.subject is subject)
 
 
 @shows("trims")
@@ -67,9 +67,11 @@ def a_rule_drops_a_preposition_that_no_label_has():
 
 
 @shows("guards")
-def a_rule_refuses_a_note_where_a_date_should_be():
-    pages = [(f"<p>{DAYS[n]}</p>", {"born": DAYS[n]}) for n in range(6)]
-    return Trial([*pages, ("<p>Not known</p>", {}), ("<p>Still living</p>", {})]).right_rules("born")
+def a_rule_refuses_a_note_where_an_age_should_be():
+    pages = [(f"<h1>Age</h1><p>{age}</p>", {"age": age}) for age in ("20", "over 30", "41 years", "2", "nearly 9")]
+    return Trial([*pages, *((f"<h1>Age</h1><p>{note}</p>", {}) for note in ("Not known", "Still living"))]).right_rules(
+        "age"
+    )
 
 
 @shows("fallbacks")
@@ -84,29 +86,40 @@ def a_rule_reads_either_of_two_copies():
 @shows("known cuts")
 def a_rule_cuts_at_a_mark_that_only_another_fields_labels_show():
     def page(n):
-        moves = "".join(f"<li>{DAYS[at]} ~ {PLACES[at]}</li>" for at in (n, n - 2))
-        return f"<ul>{moves}</ul><h2>{DAYS[n - 1]}{f' ~ {PLACES[n - 1]}' * (n > 11)}</h2>"
+        moves = "".join(f"<li>{PEOPLE[at]} ~ {PLACES[at]}</li>" for at in (n, n - 2))
+        return f"<ul>{moves}</ul><h2>{PEOPLE[n - 1]}{f' ~ {PLACES[n - 1]}' * (n > 11)}</h2>"
 
-    pages = [(page(n), {"moves": [{"date": DAYS[n]}, {"date": DAYS[n - 2]}], "date": DAYS[n - 1]}) for n in MANY]
-    return Trial(pages).right_rules("date")
+    pages = [(page(n), {"kin": [{"who": PEOPLE[n]}, {"who": PEOPLE[n - 2]}], "who": PEOPLE[n - 1]}) for n in MANY]
+    return Trial(pages).right_rules("who")
 
 
 @shows("limits")
 def a_rule_of_two_alternatives_keeps_out_of_a_relatives_section():
-    def death(n, date):
-        return among(n, ("Died", date)) if n % 2 else f'<p id="died">{date}</p>'
+    def death(n, place):
+        return among(n, ("Died", place)) if n % 2 else f'<p id="died">{place}</p>'
 
     def page(n):
-        own, father = death(n, DAYS[n]) * (n < 12), f'<div class="kin">{death(n, DAYS[n - 1])}</div>' * (n != 1)
+        own, father = death(n, PLACES[n]) * (n < 12), f'<div class="kin">{death(n, PLACES[n - 1])}</div>' * (n != 1)
         return f"{filler(n % 4)}{own}{filler(n % 3)}{father}"
 
-    return Trial([(page(n), {"died": DAYS[n]} if n < 12 else {}) for n in MANY], labelled=2).right_rules("died")
+    return Trial([(page(n), {"died": PLACES[n]} if n < 12 else {}) for n in MANY], labelled=2).right_rules("died")
 
 
 @shows("captions that take turns")
 def one_step_takes_either_of_two_captions():
     trial = Trial([(among(n, (("Husband", "Wife")[n % 2], NAMES[n])), {"who": NAMES[n]}) for n in range(8)])
     return [[len(chain) for chain in rule.chains] for rule in trial.right_rules("who")[:1]] == [[1]]
+
+
+@shows("stray captions")
+def a_menus_link_is_a_dearer_anchor_than_a_caption():
+    def cost(tag):
+        trial = Trial([(f"<nav><{tag}>Home</{tag}></nav><p>{NAMES[n]}</p>", {"who": NAMES[n]}) for n in PAGES])
+        scorer, _ = trial.compared["who"]
+        anchors = nearby.before(scorer.context.template, scorer.targets[0].places[0], 0)
+        return min(one.cost for one in anchors if one.anchor.text == "Home")
+
+    return cost("a") > cost("b")
 
 
 @shows("known forms")
@@ -165,10 +178,13 @@ def groups_both_take_their_rows_though_one_has_a_cheaper_region():
 @shows("slack")
 def a_split_loses_for_items_that_run_far_past_their_values():
     def page(n):
-        return "".join(f"<h2><b>{name}</b></h2>{filler(30, 'div')}" for name in NAMES[n : n + 3])
+        return "".join(f"<h2><b>{name}</b></h2>{filler(30, 'div')}" for name in NAMES[n : n + 2])
 
-    best, *_ = Trial([(page(n), [{"who": name} for name in NAMES[n : n + 3]]) for n in PAGES]).options(Subject.ITEMS)
-    return best.chains[0][-1].move is Move.EACH
+    trial = Trial([(page(n), [{"who": name} for name in NAMES[n : n + 2]]) for n in PAGES])
+    tight, wide = (
+        next(one for one in trial.splits if one.splitter.move is move) for move in (Move.EACH, Move.EACH_TO_NEXT)
+    )
+    return wide.features.get("longest", 0) > tight.features.get("longest", 0) and wide.score < tight.score
 
 
 @pytest.mark.parametrize("mechanism", CHECKS)

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from typing import Any
 from unittest.mock import patch
 
+from induce.learning.fit.lists import fit_splits
+
 
 def _returning(value: object) -> Callable[..., object]:
     return lambda *_, **__: value
@@ -27,13 +29,17 @@ SWITCHES: dict[str, tuple[str, Any]] = {
     "named tags before": ("learning.propose.nearby._named", _NOTHING),
     "positions": ("learning.propose.regions.by_position", _NOTHING),
     "anchors after": ("learning.propose.nearby.after", _NOTHING),
-    "attributes": ("learning.fit.search.attribute_steps", _NOTHING),
+    "attributes": ("learning.fit.search.attribute_cuts", _NOTHING),
     "start cuts": ("learning.propose.cuts.start_cuts", _NOTHING),
     "end cuts": ("learning.propose.cuts.end_cuts", _NOTHING),
     "whole texts": ("learning.propose.cuts.whole_texts", _NOTHING),
     "sequences": ("learning.propose.splitters._sequences", _NOTHING),
     "separators": ("learning.propose.splitters._separators", _NOTHING),
     "gate": ("learning.learner.gate", _NONE),
+    "whole units": ("learning.propose.structure.to_value", _NOTHING),
+    "items in JSON": ("learning.propose.structure.to_json_items", _NOTHING),
+    "exceptions": ("learning.fit.lists.excepting", _NOTHING),
+    "forms": ("learning.fit.search.by_form", _NOTHING),
     # Cleaning
     "guards": ("learning.propose.cleaning._guards", _NOTHING),
     "trims": ("learning.propose.cleaning._trims", _NOTHING),
@@ -49,9 +55,11 @@ SWITCHES: dict[str, tuple[str, Any]] = {
     "pooled groups": ("learning.levels.Level._are_alike", lambda _, one, other: one is other),
     "regions built alike": ("learning.fit.groups._ODD_ONE_OUT", 0),
     "separate values": ("learning.levels.MAX_SEPARATE_VALUES", 0),
-    "other splits": ("learning.levels.SPLITS_TRIED", 1),
+    "other splits": ("learning.levels.fit_splits", lambda *given: fit_splits(*given)[:1]),
     "short lists": ("learning.learner._is_compact", _NO),
     "moving columns": ("learning.levels.fit_lines", _NONE),
+    "carried values": ("learning.levels.carried_fields", _NOTHING),
+    "passages": ("learning.learner.interrupted_fields", _returning(set())),
     "joins": ("learning.levels.find_join", _NONE),
     "shared cells": ("learning.levels.share_a_cell", _NONE),
     "shared cleaning": ("learning.learner.share_cleaning", lambda _, rules: rules),

@@ -9,7 +9,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from induce.learning.context import Context
@@ -34,7 +34,12 @@ _VOTE_AFTER_A_MISS = 0.1
 # Reading the same text on every page is less odd where the examples all have one text too.
 _CONSTANT_LIKE_THE_EXAMPLES = 0.4
 _CLEARLY_BETTER = 0.1
+_LETTERS_OF_AN_OPENING = 4
 _TOKENS_READ = 200
+
+Votes = tuple[float, float]
+"""The share of the rules that read the same text, and the share that read one which starts the same. A rule that alone
+drops a footnote has few of the first and all of the second."""
 
 
 @dataclass(eq=False)
@@ -74,6 +79,15 @@ class Candidate:
 class Outcome(NamedTuple):
     target: Target
     found: Fragment | None
+
+
+@lru_cache(maxsize=50_000)
+def _opening(answer: Hashable) -> Hashable:
+    return (
+        "".join(filter(str.isalnum, answer[: 3 * _LETTERS_OF_AN_OPENING]))[:_LETTERS_OF_AN_OPENING]
+        if isinstance(answer, str)
+        else answer
+    )
 
 
 def _start(reading: Fragment | None) -> int | None:
@@ -145,7 +159,7 @@ class Scorer:
         obedient = [own for one, own in zip(candidates, expected, strict=True) if not (one.slip or one.errors)]
         for candidate, own, shares in zip(candidates, expected, votes, strict=True):
             candidate.is_refuted = bool(candidate.slip) and own < max(obedient, default=0) - _CLEARLY_BETTER
-            candidate.features |= {"expected": own, "agreement": sum(shares) / max(1, len(shares))}
+            candidate.features |= {"expected": own, "agreement": sum(same for same, _ in shares) / max(1, len(shares))}
             candidate.score = weighed(self.weights, candidate.features)
         return sorted(candidates, key=lambda candidate: candidate.standing, reverse=True)
 
@@ -156,8 +170,8 @@ class Scorer:
     def answers(self, candidates: list[Candidate]) -> list[list[Hashable]]:
         return [list(map(self.answer, candidate.unlabelled)) for candidate in candidates]
 
-    def votes(self, candidates: list[Candidate]) -> list[list[float]]:
-        """For each unlabelled reading of each candidate, the share of the candidates that read the same there."""
+    def votes(self, candidates: list[Candidate]) -> list[list[Votes]]:
+        """For each unlabelled reading of each candidate, the share of the candidates that agree with it."""
         copies = [tuple(map(_start, candidate.labelled)) for candidate in candidates]
         sizes = Counter(copies)
         right = [self.count_right(candidate.labelled) for candidate in candidates]
@@ -167,13 +181,17 @@ class Scorer:
             for copy, own in zip(copies, right, strict=True)
         ]
         total = sum(weights)
-        columns = []
-        for column in zip(*(candidate.unlabelled for candidate in candidates), strict=True):
-            answers = list(map(self.answer, column))
+
+        def shares(answers: list[Hashable]) -> list[float]:
             tally = dict.fromkeys(answers, 0.0)
             for answer, weight in zip(answers, weights, strict=True):
                 tally[answer] += weight
-            columns.append([tally[answer] / total for answer in answers])
+            return [tally[answer] / total for answer in answers]
+
+        columns = []
+        for column in zip(*(candidate.unlabelled for candidate in candidates), strict=True):
+            answers = list(map(self.answer, column))
+            columns.append(list(zip(shares(answers), shares(list(map(_opening, answers))), strict=True)))
         return [[column[row] for column in columns] for row in range(len(candidates))]
 
     def distrust(self, candidates: list[Candidate]) -> list[dict[str, float]]:
@@ -185,14 +203,14 @@ class Scorer:
         best = min(own, key=lambda one: (one["misfit"], one["slip"], one["intruders"]))
         return [{name: value - best[name] for name, value in one.items()} for one in own]
 
-    def _odds(self, candidates: list[Candidate], votes: list[list[float]]) -> list[list[float]]:
+    def _odds(self, candidates: list[Candidate], votes: list[list[Votes]]) -> list[list[float]]:
         """For each candidate, the odds that each of its unlabelled readings is right."""
         weights = self.ranker.reading
-        vote, rows = weights["votes"], []
+        same, alike, rows = weights["votes"], weights["near_votes"], []
         for candidate, shares, distrust in zip(candidates, votes, self.distrust(candidates), strict=True):
             logit, shift = self.profile(candidate).logit, weighed(weights, distrust) - weights["bias"]
-            pairs = zip(candidate.unlabelled, shares, strict=True)
-            rows.append([math.exp(logit(found) + shift + vote * share) if found else 0.0 for found, share in pairs])
+            pairs = zip(candidate.unlabelled, (same * one + alike * two for one, two in shares), strict=True)
+            rows.append([math.exp(logit(found) + shift + support) if found else 0.0 for found, support in pairs])
         return rows
 
     def _describe(self, candidate: Candidate) -> None:
