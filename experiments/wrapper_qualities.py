@@ -56,7 +56,7 @@ def main() -> None:
     nodes = [node for _, wrapper in kept for node in walk(wrapper.nodes)]
     lengths = [len(one.text) for node in nodes if isinstance(node, Pattern) for one in node.alternatives]
     deep = [depth for _, wrapper in kept for depth in depths(wrapper.nodes)]
-    counts = {
+    counts: dict[str, list[tuple[int, int]]] = {
         f"values at most {READABLE_DEPTH} patterns below their group": [(one <= READABLE_DEPTH, 1) for one in deep],
         "labelled values reproduced": [reproduced(*one, options.examples) for one in kept],
         "pages with records that the first pattern turns away": [turned_away(*one) for one in kept],

@@ -11,7 +11,7 @@ from induce.learning.score.scorer import Scorer
 from induce.learning.steps import Move
 from induce.reporting import Quiet
 from tests.support.mechanisms import SWITCHES, without
-from tests.support.tiny_sites import DATES, DAYS, MANY, NAMES, OTHERS, PEOPLE, PLACES, TOWNS, Site
+from tests.support.tiny_sites import DATES, MANY, NAMES, OTHERS, PEOPLE, PLACES, TOWNS, Site
 from tests.test_mechanisms import PAGES, SITES, among, filler, names_that_later_gain
 
 CHECKS = {}

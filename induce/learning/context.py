@@ -51,7 +51,7 @@ class Context:
         self._are_kin = cache(self._compare)
         self.first_place = cache(lambda fragment, value: next(iter(occurrences(fragment, value, 1)), fragment))
         self.share_of_fields_in = cache(self._share_of_fields_in)
-        self._count = cache(lambda document, text: document.source.count(text))
+        self._count: Callable[[Document, str], int] = cache(lambda document, text: document.source.count(text))
         self._places = cache(self._first_places)
 
     @cached_property

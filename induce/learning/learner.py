@@ -16,6 +16,7 @@ from induce.learning.fit.lists import fit_splits
 from induce.learning.fit.passages import as_lists, in_paragraphs, interrupted_fields, joined
 from induce.learning.fit.siblings import share_cleaning
 from induce.learning.levels import Level
+from induce.learning.listing import Lists
 from induce.learning.ordering import arranged, in_page_order, in_schema_order
 from induce.learning.propose.gates import gate
 from induce.learning.rankings import Ranking
@@ -103,7 +104,7 @@ def _records(site: Level, record: Field) -> Learned:
         page._replace(fields={record.name: list(filter(None, page.fields[record.name]))}) for page in site.labelled
     ]
     lists = replace(site, labelled=filled)
-    if _has_many_records(lists, record.name) and (learned := lists.records(record)).rules:
+    if _has_many_records(lists, record.name) and (learned := Lists(lists).records(record)).rules:
         return learned
     labelled = [page._replace(fields=own[0]) for page in site.labelled if (own := page.fields[record.name])]
     learned = replace(site, labelled=labelled, paths=((),)).fields(record.children)

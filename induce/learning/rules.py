@@ -48,6 +48,10 @@ class Learned:
     is_irregular: bool = False
     """For a list, whether its items are unlike each other."""
 
+    def without_claims(self) -> "Learned":
+        """Only the items of a list of groups keep their siblings' rules out."""
+        return replace(self, known=self.known.inside())
+
     def __add__(self, other: "Learned") -> "Learned":
         return Learned(
             self.rules + other.rules,

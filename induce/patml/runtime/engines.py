@@ -22,7 +22,7 @@ from induce.patml.runtime import complexity, pcre, spelling
 from induce.patml.units.elements import defining
 
 TIMEOUT_SECONDS = 1.0
-LONGEST_FOR_PCRE2 = 2_000_000
+_LONGEST_FOR_PCRE2 = 2_000_000
 
 _SHORT = 300
 _STEPS_ALLOWED = 3e8
@@ -98,7 +98,7 @@ class Searcher:
             return [(0, len(part))] if self.mark.spans(part, True, utf8) else []
         if len(part) < self._short and part.isascii():
             return self._spans(self._plain, part, first)
-        if self._compiled and len(part) <= LONGEST_FOR_PCRE2:
+        if self._compiled and len(part) <= _LONGEST_FOR_PCRE2:
             with suppress(pcre.Error, UnicodeError):
                 return list(islice(self._compiled.spans(part, utf8 or part.encode(), self.group), 1 if first else None))
         engine = self._with_plain_i if spelling.has_turkic_i(part) or not self.text.isascii() else self.patient

@@ -9,7 +9,7 @@ from induce.patml.nodes import Data, Node
 from induce.patml.runtime import pcre
 from induce.patml.runtime.cleaning import SEPARATOR
 from induce.patml.runtime.compiler import compile_tree
-from induce.patml.runtime.engines import LONGEST_FOR_PCRE2, Run
+from induce.patml.runtime.engines import Run
 from induce.patml.runtime.finding import Finder
 from induce.patml.runtime.interpreter import Interpreter, Watcher
 from induce.records import Record, map_values, with_spans
@@ -53,7 +53,7 @@ class Program:
     def _quickly(self, run: Run) -> Record | None:
         """None where only the interpreter can say. It also names an expression that runs too long."""
         subject = run.utf8
-        if not self._compiled or subject is None or len(subject) > LONGEST_FOR_PCRE2 or SEPARATOR[:1] in subject:
+        if not self._compiled or subject is None or SEPARATOR[:1] in subject:
             return None
         try:
             found: Record = self._compiled(subject, run)
