@@ -238,7 +238,8 @@ class Scorer:
     def _value_features(self, candidate: Candidate, first: Fragment | None) -> dict[str, float]:
         texts = [self.reader.squeezed(found) for found in candidate.unlabelled if found]
         is_constant = len(texts) > 2 and len(set(texts)) == 1
-        holder = first.document.dom.around(first.start, first.start + 1) if first else None
+        shown = next((token for token in first.tokens if not token.tag), None) if first else None
+        holder = first.document.dom.around(shown.start, shown.end) if first and shown else None
         is_always_there = self.is_on_every_page and len(self.targets) > 2
         return {
             "own_object": own_object(self.context, candidate.chains[0], first),
