@@ -17,6 +17,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from experiments.ranker_evidence import Choice, Features
 from induce.learning.rankings import OPTIONS_KEPT, Subject
 from induce.learning.score import expectation
+from induce.learning.score.build import BUILD_FEATURES
 from induce.learning.score.chances import Contest
 from induce.models.ranker import HAND_SET, Ranker, Weights, probability, weighed
 
@@ -25,6 +26,8 @@ READING_PENALTY, SCORE_PENALTY, CHANCE_PENALTY = 30, 300, 1
 # A choice counts as so many readings at most, so that one long list does not outweigh many sites.
 READINGS_COUNTED = 20
 CONTENDERS = 12
+# The hand-set weights of what a split finds are the least sure, and scaling a feature up lessens its penalty.
+SPLIT_SHARE_SCALE = 5
 
 Row = tuple[Features, float, float]
 """Features, the outcome, and how much the row counts."""
@@ -50,7 +53,7 @@ def fitted(sites: list[tuple[str, list[Choice]]]) -> Ranker:
         ranker,
         value=_scores(of[Subject.VALUE], described, hand_set.value),
         region=_scores(of[Subject.REGION], described, hand_set.region),
-        split=_scores(of[Subject.ITEMS], described, hand_set.split),
+        split=_scores(of[Subject.ITEMS], described, hand_set.split, SPLIT_SHARE_SCALE),
     )
     chance = _regression(_outcomes(ranker, choices, described), hand_set.chance, _logistic(CHANCE_PENALTY))
     return Ranker(*(_rounded(one) for one in replace(ranker, chance=chance).__dict__.values()))
@@ -92,7 +95,9 @@ def _logistic(penalty: float) -> LogisticRegression:
     return LogisticRegression(C=1 / penalty, solver="newton-cholesky")
 
 
-def _regression(rows: Iterable[Row], prior: Weights, model: LogisticRegression | Ridge) -> Weights:
+def _regression(
+    rows: Iterable[Row], prior: Weights, model: LogisticRegression | Ridge, share_scale: float = 1
+) -> Weights:
     names = [name for name in prior if name != "bias"]
     features, outcomes, counts = zip(*rows, strict=True)
     columns = {name: at for at, name in enumerate(names)}
@@ -100,9 +105,10 @@ def _regression(rows: Iterable[Row], prior: Weights, model: LogisticRegression |
     for row, stated in zip(table, features, strict=True):
         row[[columns[name] for name in stated]] = list(stated.values())
     hand_set = PRIOR_SCALE * np.array([prior[name] for name in names])
-    model.fit(np.column_stack([table, table @ hand_set]), outcomes, np.array(counts))
+    scales = np.array([1 if name in BUILD_FEATURES else share_scale for name in names])
+    model.fit(np.column_stack([table * scales, table @ hand_set]), outcomes, np.array(counts))
     *own, of_hand_set = np.ravel(model.coef_)
-    weights = dict(zip(names, map(float, own + of_hand_set * hand_set), strict=True))
+    weights = dict(zip(names, map(float, own * scales + of_hand_set * hand_set), strict=True))
     return weights | ({"bias": float(model.intercept_[0])} if "bias" in prior else {})
 
 
@@ -122,9 +128,9 @@ def _readings(choices: Weighted) -> Iterator[Row]:
             yield features | dict(shared) | vote, is_right, count
 
 
-def _scores(choices: Weighted, described: dict[int, list[Features]], prior: Weights) -> Weights:
+def _scores(choices: Weighted, described: dict[int, list[Features]], prior: Weights, share_scale: float = 1) -> Weights:
     rows = (row for one, weight in choices for row in _contenders(one, described[id(one)], prior, weight))
-    weights = _regression(rows, prior, Ridge(SCORE_PENALTY, fit_intercept=False))
+    weights = _regression(rows, prior, Ridge(SCORE_PENALTY, fit_intercept=False), share_scale)
     return {name: weight / weights["expected"] for name, weight in weights.items()}
 
 
@@ -145,11 +151,11 @@ def _contest(ranker: Ranker, choice: Choice, rules: list[Features]) -> tuple[Con
 
 
 def _outcomes(ranker: Ranker, choices: Weighted, described: dict[int, list[Features]]) -> Iterator[Row]:
-    for choice, weight in choices:
+    for choice, _ in choices:
         contest, order = _contest(ranker, choice, described[id(choice)])
         for rank, (at, rule) in enumerate(zip(order, contest.rules, strict=True)):
             features, f1 = contest.features(ranker, rule), choice.rules[at].f1
-            count = weight / (OPTIONS_KEPT if rank else 1)
+            count = 1 / (OPTIONS_KEPT if rank else 1)
             yield features, True, count * f1
             yield features, False, count * (1 - f1)
 

@@ -119,7 +119,8 @@ class Level:
         self.context.advance(name)
         wanted = [[one.fields[name]] if name in one.fields else [] for one in self.labelled]
         fit = self.fit(name, wanted)
-        fit = fit.apart() if fit and apart else fit
+        if fit and (apart or repeats):
+            fit = fit.apart() if apart else fit.of_every_item()
         passed_over = max(
             (self.context.settings.passed_over.get(dotted(one), 0) for one in self.below(name)), default=0
         )

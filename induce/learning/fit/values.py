@@ -54,6 +54,12 @@ class Fit:
         ]
         return replace(self, candidates=kept or self.candidates)
 
+    def of_every_item(self) -> "Fit":
+        """If a list's labelled items are just its values, the others are too. A rule may clean one, but not drop it."""
+        whole = next((one for one in self.candidates if one.chains == ((),) and not one.errors), None)
+        kept = [one for one in self.candidates if whole and one.unlabelled.count(None) <= whole.unlabelled.count(None)]
+        return replace(self, candidates=kept or self.candidates)
+
     def learned(self, repeats: bool = False) -> Learned:
         """The best rule for a value."""
         task, reader, chains = self.scorer.task, self.scorer.reader, self.best.chains

@@ -16,8 +16,7 @@ from induce.patml.dialect import escape
 from induce.schema.model import Hints, Sign
 
 ONE_TEXT = "([^<]+)"
-# A name or a place that lacks its first part starts with the comma that would follow it.
-FIRST_TEXT = Step(move=Move.FIRST_TEXT, opening=r"^(?:[\s,]|&nbsp;|<[^>]*>)*+", body=ONE_TEXT, cost=0.35)
+FIRST_TEXT = Step(move=Move.FIRST_TEXT, opening=r"^(?:\s|&nbsp;|<[^>]*>)*+", body=ONE_TEXT, cost=0.35)
 LAST_TEXT = Step(move=Move.LAST_TEXT, opening=r"^.*>(?:\s|&nbsp;)*+", body=ONE_TEXT, cost=0.9)
 
 _LONGEST_READ = 400
