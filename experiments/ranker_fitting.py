@@ -1,8 +1,8 @@
 """Fitting the ranker's models in turn: readings and items, then the scores of rules, then their chances.
 
-A rule's score is a ridge regression of its F1, and the others are logistic regressions. The hand-set score enters each
-as one more feature, scaled up, so that the penalty draws the weights to the hand-set ones and not to zero, and a
-feature that the corpus seldom shows keeps a sensible weight.
+Where there are many pages, a rule's score is a ridge regression of its F1. The others are logistic regressions. The
+hand-set score enters each as one more feature, scaled up, so that the penalty draws the weights to the hand-set ones
+and not to zero, and a feature that the corpus seldom shows keeps a sensible weight.
 """
 
 import math
@@ -18,11 +18,11 @@ from experiments.ranker_evidence import Choice, Features
 from induce.learning.rankings import OPTIONS_KEPT, Subject
 from induce.learning.score import expectation
 from induce.learning.score.build import BUILD_FEATURES
-from induce.learning.score.chances import Contest
-from induce.models.ranker import HAND_SET, Ranker, Weights, probability, weighed
+from induce.learning.score.chances import Contest, weights_for
+from induce.models.ranker import FEW_PAGES, HAND_SET, Ranker, Weights, probability, weighed
 
 PRIOR_SCALE = 10
-READING_PENALTY, SCORE_PENALTY, CHANCE_PENALTY = 30, 300, 1
+READING_PENALTY, SCORE_PENALTY, PREFERENCE_PENALTY, CHANCE_PENALTY = 30, 300, 100, 1
 # A choice counts as so many readings at most, so that one long list does not outweigh many sites.
 READINGS_COUNTED = 20
 CONTENDERS = 12
@@ -55,6 +55,8 @@ def fitted(sites: list[tuple[str, list[Choice]]]) -> Ranker:
         region=_scores(of[Subject.REGION], described, hand_set.region),
         split=_scores(of[Subject.ITEMS], described, hand_set.split, SPLIT_SHARE_SCALE),
     )
+    few = [one for one, _ in of[Subject.VALUE] if one.pages <= FEW_PAGES]
+    ranker = replace(ranker, value_on_few_pages=_preferences(few, described, ranker.value))
     chance = _regression(_outcomes(ranker, choices, described), hand_set.chance, _logistic(CHANCE_PENALTY))
     return Ranker(*(_rounded(one) for one in replace(ranker, chance=chance).__dict__.values()))
 
@@ -144,8 +146,31 @@ def _contenders(choice: Choice, rules: list[Features], prior: Weights, weight: f
         yield apart, choice.rules[at].f1 - usual_f1, weight / len(order)
 
 
+def _preferences(choices: list[Choice], described: dict[int, list[Features]], prior: Weights) -> Weights:
+    """On a page or two, a rule is simply right or wrong, and only one of the right ones need win.
+
+    Which of them that is depends on the weights, so they are fitted twice.
+    """
+    weights = prior
+    for _ in range(2):
+        rows = [row for one in choices for row in _pairs(one, described[id(one)], weights)]
+        weights = _regression(rows, prior, _logistic(PREFERENCE_PENALTY).set_params(fit_intercept=False))
+    return {name: weight / weights["expected"] for name, weight in weights.items()}
+
+
+def _pairs(choice: Choice, rules: list[Features], weights: Weights) -> Iterator[Row]:
+    """The best rule against each of its strongest rivals, both ways round."""
+    f1s = [rule.f1 for rule in choice.rules]
+    order = sorted(range(len(rules)), key=lambda at: -weighed(weights, rules[at]))
+    best = max(order, key=f1s.__getitem__)
+    for rank, rival in enumerate([at for at in order if f1s[at] < f1s[best]][:CONTENDERS]):
+        lead = {name: rules[best].get(name, 0.0) - rules[rival].get(name, 0.0) for name in weights}
+        yield lead, True, 1 / (1 + rank / 2)
+        yield {name: -value for name, value in lead.items()}, False, 1 / (1 + rank / 2)
+
+
 def _contest(ranker: Ranker, choice: Choice, rules: list[Features]) -> tuple[Contest, list[int]]:
-    weights = {Subject.VALUE: ranker.value, Subject.REGION: ranker.region, Subject.ITEMS: ranker.split}[choice.subject]
+    weights = weights_for(ranker, choice.subject, choice.pages)
     order = sorted(range(len(rules)), key=lambda at: -weighed(weights, rules[at]))[:OPTIONS_KEPT]
     return Contest(choice.subject, choice.labels, choice.pages, [{"cost": 0.0} | rules[at] for at in order]), order
 

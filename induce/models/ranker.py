@@ -10,6 +10,8 @@ from importlib.resources.abc import Traversable
 DEFAULT = files("induce.models") / "trained.json"
 HAND_SET = files("induce.models") / "fixed.json"
 
+FEW_PAGES = 5
+
 Weights = dict[str, float]
 Features = Mapping[str, float]
 
@@ -22,10 +24,15 @@ class Ranker:
     """The same for whether a part that a splitter gives is an item of its list."""
     value: Weights
     """A linear score by which the rules for one value are compared. Its unit is expected F1."""
+    value_on_few_pages: Weights
+    """The same for a site of a few pages, where what a rule reads says too little to outweigh how it is built."""
     region: Weights
     split: Weights
     chance: Weights
     """A logistic model of how often a rule is right on other pages, from its score and from the choice it was in."""
+
+    def of_values(self, pages: int) -> Weights:
+        return self.value if pages > FEW_PAGES else self.value_on_few_pages
 
     @classmethod
     def load(cls, file: Traversable | None = None) -> "Ranker":

@@ -15,6 +15,10 @@ def terms(weights: Weights, features: Features) -> dict[str, float]:
     return {name: weight * features.get(name, 0.0) for name, weight in weights.items()}
 
 
+def weights_for(ranker: Ranker, subject: Subject, pages: int) -> Weights:
+    return {Subject.VALUE: ranker.of_values(pages), Subject.REGION: ranker.region}.get(subject, ranker.split)
+
+
 class Contest(NamedTuple):
     """One choice among rules."""
 
@@ -25,7 +29,7 @@ class Contest(NamedTuple):
     """The chosen rule's features, and then those of its nearest rivals."""
 
     def features(self, ranker: Ranker, rule: Features) -> dict[str, float]:
-        weights = {Subject.VALUE: ranker.value, Subject.REGION: ranker.region}.get(self.subject, ranker.split)
+        weights = weights_for(ranker, self.subject, self.pages)
         chosen = self.rules[0]
         first, *others = (weighed(weights, one) for one in self.rules[:2])
         return {

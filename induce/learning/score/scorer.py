@@ -103,7 +103,7 @@ class Scorer:
         self.task = task
         self.targets = targets
         self.ranker = context.settings.ranker
-        self.weights = self.ranker.value if task.name else self.ranker.region
+        self.weights = self.ranker.of_values(len(context.template.documents)) if task.name else self.ranker.region
         texts = [self.reader.text(target.places[0]) for target in targets if target.places]
         rivals = {one.name for one in task.neighbours}
         self.vocabulary = Vocabulary(context, task.name, texts, rivals) if task.name else None
