@@ -339,9 +339,7 @@ def a_like_list_after_a_long_one():
 
 @needs("rare items", labelled=1)
 def one_odd_item_in_a_very_long_list():
-    return long_list(
-        2100, lambda number, item: item.replace("i>", "u>").replace("lu>", "li>") if number == 1501 else item
-    )
+    return long_list(2100, lambda number, item: "<li><u>1508</u> <b>Item1501</b></li>" if number == 1501 else item)
 
 
 class Mislabelled(list):

@@ -22,7 +22,7 @@ FAULTS = {
     "in_title": "it reads the page's <title>",
     "in_heading": "it does not read the page's main heading",
     "variety": "its values repeat more from page to page",
-    "strays": "it reads under another caption than the field's own",
+    "strays": "it reads under another field's caption, or in another field's list",
     "unread": "it finds nothing on pages that have the field's caption",
     "own_object": "fewer of the other fields stand in the same JSON object",
     "exact": "its items are not just the values",

@@ -264,12 +264,14 @@ class Scorer:
         total = max(1, len(candidate.unlabelled))
         pairs = zip(self.task.unlabelled, candidate.unlabelled, strict=True)
         empty = [page for page, found in pairs if page and not found and self.is_on_every_page]
+        claimed = self.profile(candidate).claimed
+        readings = filter(None, candidate.unlabelled)
+        strays = sum(one in claimed or (bool(captions) and not captions.are_over(one)) for one in readings) / total
         if not captions:
-            return {"gaps" if is_always_there else "sparse": len(empty) / total}
+            return {"gaps" if is_always_there else "sparse": len(empty) / total, "strays": strays}
         # A page that lacks a value's caption has said that it lacks the value.
         unread = sum(map(captions.stand_on_page_of, empty))
-        strays = sum(not captions.are_over(found) for found in candidate.unlabelled if found)
-        return {"unread": unread / total, "named_gaps": (len(empty) - unread) / total, "strays": strays / total}
+        return {"unread": unread / total, "named_gaps": (len(empty) - unread) / total, "strays": strays}
 
     def slip(self, candidate: Candidate) -> Target | None:
         """The one example that contradicts a rule, if what the rule finds there stands exactly as the others do."""

@@ -17,6 +17,7 @@ from induce.pages.text import BREAKS, Token
 
 _INLINE_STYLE = frozenset(["a", "b", "big", "em", "font", "i", "small", "strong", "u"])
 _DIGITS = re.compile(r"\d+")
+_FOOTNOTE = re.compile(r"\s*\[\d{1,3}\]")
 _WORDED = re.compile(r"\w")
 _NEIGHBOURS_SEEN = 3
 _CELLS_SEEN = 4
@@ -176,14 +177,16 @@ class Describer:
         tokens = tokens[texts[0] : texts[-1] + 1] if texts else tokens[:1]
         start, end = (max(start, tokens[0].start), min(end, tokens[-1].end)) if tokens else (start, end)
         inner = frozenset(token.tag.lstrip("/") for token in tokens if token.tag) if texts else frozenset()
-        before, after = self._beside(document, start, -1), self._beside(document, end, 1)
+        # A value is as whole before its footnote's number as it would be with none.
+        beyond = footnote.end() if (footnote := _FOOTNOTE.match(document.source, end)) else end
+        before, after = self._beside(document, start, -1), self._beside(document, beyond, 1)
         holder = document.dom.around(start, end)
         block = next((one for one in holder.lineage() if one.tag in BREAKS), None) if holder else None
         return Traits(
             *self.place(document, start),
             previous=self._previous(document, start),
             opens_block=not (block and self._has_words(fragment.at(block.inner_start, start))),
-            ends_block=not (block and self._has_words(fragment.at(end, block.inner_end))),
+            ends_block=not (block and self._has_words(fragment.at(beyond, block.inner_end))),
             left=before[0],
             far_left=before,
             right=after[0],
