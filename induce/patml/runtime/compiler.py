@@ -13,7 +13,7 @@ from typing import Any
 from induce.pages.text import attribute_text, visible_text
 from induce.patml.nodes import Choice, Data, Expression, Node, Pattern, Unit, fields_in, walk
 from induce.patml.runtime import pcre
-from induce.patml.runtime.batches import Batch, Reading
+from induce.patml.runtime.batches import Batch, Reading, Slot
 from induce.patml.runtime.conversions import typed
 from induce.patml.runtime.engines import Run, searcher
 from induce.patml.runtime.finding import Finder, Part
@@ -50,7 +50,7 @@ def compile_tree(nodes: tuple[Node, ...], page: Field) -> Callable[[bytes, Run],
 
 @dataclass
 class _Scope:
-    """A text whose first-match patterns all run at once, before any of their values is used."""
+    """A text, or each item of a list, whose patterns all run at once, before any of their values is used."""
 
     source: str = ""
     """Code for its UTF-8."""
@@ -58,10 +58,8 @@ class _Scope:
     """Code for it as the Finder's part."""
     text: str = ""
     """Code for it as a string, if that is at hand."""
-    item: Found | None = None
-    """If it is each item of a list, the list's pattern. The others are then fused with that."""
     tops: list[Found] = field(default_factory=list)
-    slots: dict[tuple[Found, Reading], str] = field(default_factory=dict)
+    slots: dict[Slot, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -118,11 +116,14 @@ class _Compiler:
         self.constants[name] = value
         return name
 
+    def slot(self, piece: _Piece, how: Reading | Batch) -> str:
+        assert piece.found
+        return piece.scope.slots.setdefault((piece.found, how), self.fresh("slot"))
+
     def read(self, piece: _Piece, reading: Reading) -> str:
         """Code for a piece's text, or for its source."""
         if piece.found:
-            slots, key = piece.scope.slots, (piece.found, reading)
-            return slots.setdefault(key, slots.get(key) or self.fresh("slot"))
+            return self.slot(piece, reading)
         if reading is Reading.SOURCE:
             return piece.scope.source
         text = piece.scope.text or f"{self.part(piece)}.text"
@@ -135,10 +136,6 @@ class _Compiler:
 
     def opened(self, scope: _Scope, body: Lines) -> Lines:
         """Lines that fill a scope's slots, and then run its body."""
-        if scope.item:
-            batch = Batch([scope.item], list(scope.slots))
-            names = ", ".join(map(scope.slots.__getitem__, batch.slots))
-            return [f"for {names}, in {self.constant(batch.every)}({scope.source}):", *_indented(body)]
         if not scope.slots:
             return body
         batch = Batch(scope.tops, list(scope.slots))
@@ -199,9 +196,11 @@ class _Compiler:
         if node.first:
             (piece.found.inside if piece.found else piece.scope.tops).append(found)
             return self.nodes(node.children, _Piece(piece.scope, found), target)
-        source = self.read(piece, Reading.SOURCE)
-        scope = _Scope(source, item=found)
-        return [f"if {source}:", *_indented(self.opened(scope, self.nodes(node.children, _Piece(scope, found), many)))]
+        item = _Scope()
+        body = self.nodes(node.children, _Piece(item, found), many)
+        batch = Batch([found], list(item.slots))
+        items = self.slot(piece, batch) if piece.found else f"{self.constant(batch.every)}({piece.scope.source})"
+        return [f"for {', '.join(map(item.slots.__getitem__, batch.slots))}, in {items}:", *_indented(body)]
 
     def content(self, node: Data, own: Field, piece: _Piece, content: str) -> Lines:
         reading = Reading.ATTRIBUTE if node.attribute else Reading.VISIBLE

@@ -121,13 +121,14 @@ class Run:
     problems: list[str] = field(default_factory=list)
     stopped: set[str] = field(default_factory=set)
 
-    @cached_property
-    def utf8(self) -> bytes | None:
-        """The page encoded once, for all the patterns that search the whole of it."""
+    utf8: bytes | None = field(init=False)
+    """The page encoded once, for all the patterns that search the whole of it."""
+
+    def __post_init__(self) -> None:
         try:
-            return self.page.utf8 or self.page.source.encode()
+            self.utf8 = self.page.utf8 or self.page.source.encode()
         except UnicodeError:
-            return None
+            self.utf8 = None
 
     def utf8_of(self, part: str) -> bytes | None:
         return self.utf8 if part is self.page.source else None
