@@ -18,8 +18,7 @@ from statistics import median
 
 from lxml import html
 
-from experiments.common import SUITES, arguments, kept_wrappers, print_table, suite_of
-from experiments.speed import ROUNDS, per_page
+from experiments.common import ROUNDS, SUITES, arguments, kept_wrappers, per_page, print_table, suite_of
 from induce.evaluation.sites import LabelledSite
 from induce.patml import Wrapper
 

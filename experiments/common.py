@@ -17,6 +17,8 @@ from induce.patml import Wrapper
 Item = TypeVar("Item")
 
 SUITES = ("genealogy", "genealogy-lists", "archives", "results", "recipes", "recipes-json", "swde", "classic")
+# Contenders take turns, and each keeps its best round, so that a busy machine slows them alike.
+ROUNDS = 5
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
@@ -47,6 +49,14 @@ def kept_wrappers(corpus: Path, folder: Path) -> Iterator[tuple[LabelledSite, Wr
 def in_parallel(work: Callable[..., Item], *inputs: Iterable[Any]) -> list[Item]:
     with ProcessPoolExecutor() as pool:
         return list(pool.map(work, *inputs))
+
+
+def per_page(extract: Callable[[bytes], object], pages: list[bytes]) -> float:
+    """In microseconds of CPU time."""
+    started = time.process_time()
+    for page in pages:
+        extract(page)
+    return (time.process_time() - started) / len(pages) * 1e6
 
 
 def measure(process: subprocess.Popen[bytes]) -> tuple[float, float]:

@@ -1,30 +1,19 @@
 """Time extraction on one core, from bytes in memory to records, beside hand-written scrapers and the peers.
 
-    python -m experiments.speed CORPUS [--no-peers]
-
-The contenders take turns, and each keeps its best round, so that a busy machine slows them alike.
+python -m experiments.speed CORPUS [--no-peers]
 """
 
-import time
 from collections.abc import Callable
 from functools import partial
 
 from experiments.baselines import BASELINES
-from experiments.common import arguments, print_table
+from experiments.common import ROUNDS, arguments, per_page, print_table
 from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite
 from induce.evaluation.trial import Protocol, examples_of, informative_pages, learn_site
 from induce.patml import Record, Wrapper
 
-ROUNDS = 5
 PEER_PAGES = 10
-
-
-def per_page(extract: Callable[[bytes], object], pages: list[bytes]) -> float:
-    started = time.process_time()
-    for page in pages:
-        extract(page)
-    return (time.process_time() - started) / len(pages) * 1e6
 
 
 def decoded(extract: Callable[[str], object], page: bytes) -> object:
