@@ -4,19 +4,22 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from enum import StrEnum
-from itertools import chain, islice
+from itertools import chain
 
 from induce.extraction.jobs import Job, Result, batches
 from induce.extras import needing
 from induce.pages import PageSource
 
-# Starting workers takes as long as this many pages do.
+# Starting a worker takes most of a second, so a short job is done sooner without any.
 PAGES_BEFORE_WORKERS = 200
+_SECONDS_BEFORE_WORKERS = 5
+_LARGER_THAN_A_PAGE = 16_000_000
 _BATCH_PAGES = 128
 _BATCH_BYTES = 4_000_000
 
@@ -36,12 +39,24 @@ def run_job(job: Job, sources: Iterable[PageSource], engine: Engine, workers: in
             from induce.extraction.cluster import on_ray
 
         return on_ray(job, iter(sources), workers)
+    _keep_freed_memory()
     count = workers or cores()
-    return map(job, sources) if count == 1 else _on_cores(job, iter(sources), count)
+    if count == 1:
+        return map(job, sources)
+    return _on_cores(job, iter(sources), count, 0 if workers else _SECONDS_BEFORE_WORKERS)
 
 
-def _on_cores(job: Job, sources: Iterator[PageSource], workers: int) -> Iterator[Result]:
-    yield from map(job, islice(sources, PAGES_BEFORE_WORKERS))
+def _keep_freed_memory() -> None:
+    """glibc returns a large page's memory to the system, and faults it in again, until it has freed a larger block."""
+    bytes(_LARGER_THAN_A_PAGE)
+
+
+def _on_cores(job: Job, sources: Iterator[PageSource], workers: int, patience: float) -> Iterator[Result]:
+    deadline = time.monotonic() + patience
+    for done, source in enumerate(sources, 1):
+        yield job(source)
+        if done >= PAGES_BEFORE_WORKERS and time.monotonic() >= deadline:
+            break
     pending: deque[tuple[list[PageSource], Future[list[Result]] | None]] = deque()
     pool = _Pool(job, workers)
     try:
@@ -92,6 +107,7 @@ _job: Job | None = None
 def _start_worker(job: Job) -> None:
     global _job
     _job = job
+    _keep_freed_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

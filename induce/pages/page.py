@@ -31,16 +31,18 @@ class Page:
         # A server's charset outranks the page's own, and browsers read both by one table of labels.
         is_stated = charset and not data.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))
         codec = detect(f'<meta charset="{charset}">'.encode() + data if is_stated else data).codec or "utf-8"
+        is_valid = "utf-8" in codec
+        # Dropping the mark here saves a copy of the whole text.
+        data = data.removeprefix(BOM_UTF8) if is_valid else data
         try:
             # The browser's codecs never raise, and only bytes that are known to be valid may go to PCRE2.
-            source, is_valid = data.decode("utf-8" if "utf-8" in codec else codec), "utf-8" in codec
+            source = data.decode("utf-8" if is_valid else codec)
         except UnicodeDecodeError:
             source, is_valid = data.decode(codec, "replace"), False
-        source = source.removeprefix("\ufeff")
+        source = source if "utf-8" in codec else source.removeprefix("\ufeff")
         if not source or source.isspace():
             raise PageError(f"{name}: is empty. Save the page again or remove it.")
         head = source[:_SNIFFED]
         if head.startswith("%PDF-") or len(_CONTROL.findall(head)) * 50 > len(head):
             raise PageError(f"{name}: is a binary file, not HTML. Remove it from the pages.")
-        is_utf8 = is_valid and not data.startswith(BOM_UTF8 * 2)
-        return cls(name, source, utf8=data.removeprefix(BOM_UTF8) if is_utf8 else None)
+        return cls(name, source, utf8=data if is_valid else None)
