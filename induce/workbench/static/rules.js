@@ -92,7 +92,7 @@ $('tree-bar').append(
   }, {title: 'Add an expression to try when the others do not match'}),
   button('+ Except', () => {
     const node = outline.current?.node;
-    if (node?.kind === 'pattern') change(() => (node.exceptions ??= []).push({text: ''}));
+    if (node?.kind === 'pattern') change(() => { node.exceptions = [...node.exceptions ?? [], {text: ''}]; });
   }, {title: 'Drop the parts in which an expression matches'}),
   ...outline.buttons(),
 );
