@@ -19,7 +19,7 @@ seeded = settings(max_examples=EXAMPLES, derandomize=True, deadline=None, databa
 ATOMS = (
     r"<b> </b> <i\b[^>]*> a B é \d+ \s* [^<]* [^<]+ .*? .* \w+ \b (?:a|<b>) (?=<) (?<=>) (?:</i>|$) a? (?>.*?<b>){2}"
     r" (?:\s|<[^>]*>)*+ \W \B [^\W\d]+ [\W\d] [\w-]+ (?:^|>) \ba a\b i İ [a-z]+ [^a-z] (?-i:I) (b)? $"
-    r" (?<!a) (?<=\w) (?-i:\p{Lu})"
+    r" (?<!a) (?<=\w) (?-i:\p{Lu}) (?=<b)<"
 )
 fragments = st.lists(st.sampled_from(ATOMS.split()), max_size=2).map("".join)
 bodies = st.sampled_from(["(.*?)", "(.*)", "([^<]+)", "(a)?", ".", r"(\w+)"])
@@ -100,7 +100,7 @@ MARKUP = [
     "<table>",
     "</table>",
 ]
-MARKUP += ["<!--", "-->", "<i x='>'>", "a", "12", "<b>", "</b>", "<script>", "</script>"]
+MARKUP += ["<!--", "-->", "<i x='>'>", "<div\xa0class=x>", "é", "a", "12", "<b>", "</b>", "<script>", "</script>"]
 MARKUP += ['<script>x = {"a": "<b>1\\u00e9</b>", "b": [{"t": "x", "a": 12}, {"a": ["b", null]}]};</script>']
 TABLE = ["<tr>"] * 3 + ["<td>a", "<th>b</th>", "<td>12", "<td><b>a</b> é", "<td>"] * 2 + ["</tr>", "<tbody>", "<table>"]
 TABLE += ["</table>", "<td colspan=2>b", "<td rowspan='2'>12", "<!--<td>-->", "<td><span>b"]

@@ -35,7 +35,7 @@ def starts_on_literal(tree: Any) -> bool:
             return all(map(starts_on_literal, argument[1]))
         if operation is _parser.SUBPATTERN:
             return starts_on_literal(argument[3])
-        if operation is not _parser.AT:
+        if operation not in (_parser.AT, _parser.ASSERT):
             return operation is _parser.LITERAL
     return False
 

@@ -45,7 +45,7 @@ def header_test(expression: str) -> Callable[[str], bool]:
 
 @lru_cache(maxsize=4096)
 def _for_pcre2(stage: Stage) -> pcre.Compiled:
-    return pcre.Compiled(stage.expression, utf8=True)
+    return pcre.Compiled(stage.expression, utf8=not stage.opening.isascii())
 
 
 @lru_cache(maxsize=4096)

@@ -61,7 +61,8 @@ def compiled(top: Found, wanted: list[Found]) -> tuple[Any, bytes]:
     """The code that finds a tree's parts, and the replacement that writes out some of them."""
     writer = _Writer()
     text = writer.found(top, None) + defining(writer.definitions)
-    code = pcre.Compiled(_MATCH_LIMIT + text, utf8=True).code
+    # PCRE2 reads bytes more than twice as fast as characters, and a selector in ASCII cannot tell them apart.
+    code = pcre.Compiled(_MATCH_LIMIT + text, utf8=writer.has_regex or not text.isascii()).code
     return code, b"".join(b"${%d}%s" % (one.group, SEPARATOR) for one in wanted)
 
 
@@ -71,9 +72,11 @@ class _Writer:
     def __init__(self) -> None:
         self.groups = count(1)
         self.definitions = dict(pcre.DEFINES_GIVE_UP)
+        self.has_regex = False
 
     def found(self, found: Found, within: int | None) -> str:
         pattern = found.pattern
+        self.has_regex |= any(one.unit is Unit.REGEX for one in (*pattern.alternatives, *pattern.exceptions))
         if len(pattern.alternatives) > 1:
             found.group = next(self.groups)
             ways = "|".join(self._onward(one, within) for one in pattern.alternatives)

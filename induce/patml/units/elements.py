@@ -23,6 +23,7 @@ _STAGE = re.compile(
     r"(?::nth\((?P<nth>[1-9][0-9]{0,5})\)|(?P<last>:last))?(?:(?P<whole>:whole)|@(?P<attribute>[\w:.-]+))?(?:\s+|$)"
 )
 
+_ESCAPE_OR_CLASS = re.compile(r"\\.|(\[[^\]]*\])")
 _NAME_ENDS = r"(?=[\s/>])"
 REST_OF_TAG = r"""(?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+>?+"""
 _ATTRIBUTE = r"""(?>[\s/]*+[^\s/>=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?)"""
@@ -88,13 +89,13 @@ class Stage(NamedTuple):
     @property
     def search(self) -> str:
         """The same without the definitions that it calls, for the start of an expression."""
-        return self._element(f"<(?:{self.opening}|(?:{UNSHOWN})(*SKIP)(*FAIL))")
+        return _with_html_spaces(self._element(f"<(?:{self.opening}|(?:{UNSHOWN})(*SKIP)(*FAIL))"))
 
     @property
     def next(self) -> str:
         """The same for the middle of an expression: all up to the end of the next such element."""
         wanted = self.opening + (f"(?={_to_value(self.attribute)})" if self.attribute else "")
-        return f"(?:[^<]++|<(?!{wanted})(?:{UNSHOWN})?+)*+" + self._element(f"<{self.tag}")
+        return _with_html_spaces(f"(?:[^<]++|<(?!{wanted})(?:{UNSHOWN})?+)*+" + self._element(f"<{self.tag}"))
 
     @property
     def definitions(self) -> dict[str, str]:
@@ -110,8 +111,18 @@ class Stage(NamedTuple):
         return f"{start}{REST_OF_TAG}({content})"
 
 
+@lru_cache(maxsize=4096)
+def _with_html_spaces(expression: str) -> str:
+    """Only ASCII's white space parts a tag, so an expression means the same on bytes as on characters."""
+
+    def respelled(token: re.Match[str]) -> str:
+        return r"[ \t-\r]" if token[0] == r"\s" else token[0].replace(r"\s", r" \t-\r") if token[1] else token[0]
+
+    return _ESCAPE_OR_CLASS.sub(respelled, expression)
+
+
 def defining(definitions: dict[str, str]) -> str:
-    named = "".join(f"(?<{name}>{expression})" for name, expression in definitions.items())
+    named = "".join(f"(?<{name}>{_with_html_spaces(expression)})" for name, expression in definitions.items())
     return named and f"(?(DEFINE){named})"
 
 
