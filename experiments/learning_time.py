@@ -6,6 +6,7 @@ python -m experiments.learning_time CORPUS
 import shutil
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import mean, median
 
@@ -28,12 +29,14 @@ def measure(site: LabelledSite) -> dict[str, tuple[float, float]]:
     results = {"induce": (time.process_time() - started, 0.0)}
     for tool, teach in PEERS.items():
         started = time.process_time()
-        extract = teach(site, names)
-        seconds = time.process_time() - started
-        score = Score(site.name)
-        for name in [name for name in site.truth if name not in names][:PAGES_SCORED]:
-            found = [{field: values for field, values in extract(site.page(name).source).items() if values}]
-            score.add(name, found, site.records(name, found))
+        seconds, score = 0.0, Score(site.name)
+        # Beautiful Soup fails on some attributes' names. The peer then finds nothing more.
+        with suppress(ValueError):
+            extract = teach(site, names)
+            seconds = time.process_time() - started
+            for name in [name for name in site.truth if name not in names][:PAGES_SCORED]:
+                found = [{field: values for field, values in extract(site.page(name).source).items() if values}]
+                score.add(name, found, site.records(name, found))
         results[tool] = seconds, score.value_f1
     return results
 

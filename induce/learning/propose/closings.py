@@ -1,10 +1,12 @@
 """The tags that could end a region which starts at an anchor."""
 
+import re
+
 from induce.learning.anchors import Anchor, Kind, PlacedAnchor
 from induce.learning.propose.edges import Edges
 from induce.learning.propose.expressions import tag_head
 from induce.pages.document import Fragment
-from induce.pages.dom import HEADINGS
+from induce.pages.dom import HEADINGS, Element
 from induce.pages.text import BREAKS
 
 _REACH = 3000
@@ -31,11 +33,20 @@ def closings(opening: PlacedAnchor, value: Fragment) -> list[Edges]:
     if shared and shared.parent and shared.tag in _MAY_STAY_OPEN and not (shared.closed or element):
         own = f"(?:{tag_head(shared.tag)}|{tag_head(f'/{shared.parent.tag}')}|$)"
         sections.append(Edges(own, -0.02, (Anchor(Kind.TAG, tag=shared.tag),)))
+    elif shared and shared.closed and not element and f"/{shared.tag}" in passed:
+        sections += _row_end(opening, value, shared)
     # A start tag that ends one region begins the next, and the last region has no next.
     return sections + [
         Edges(tag_head(tag) if tag[0] == "/" else f"(?:{tag_head(tag)}|$)", 0.04 * rank, (Anchor(Kind.TAG, tag=tag),))
         for rank, tag in enumerate(tag for tag in tags if tag not in passed)
     ]
+
+
+def _row_end(opening: PlacedAnchor, value: Fragment, row: Element) -> list[Edges]:
+    """A row that is built of its namesakes, as <div>s are, ends where two of their end tags meet."""
+    twice = rf"{tag_head(f'/{row.tag}')}\s*{tag_head(f'/{row.tag}')}"
+    first = re.compile(twice, re.IGNORECASE).search(value.document.source, opening.end, row.end)
+    return [Edges(twice, 0.0, (Anchor(Kind.SIGN, "the end of its row"),))] if first and first.end() == row.end else []
 
 
 def _section_end(opening: PlacedAnchor, value: Fragment, passed: set[str]) -> list[Edges]:
