@@ -15,6 +15,7 @@ from induce.schema import FieldPath, dotted
 # A page that lacks more of the profile's marks than this has left the template.
 _LEFT = 0.3
 _CONFIDENT = 0.8
+_USUAL = 0.8
 
 
 def extract_with_model(
@@ -48,13 +49,20 @@ def _mended(wrapper: Wrapper, tagger: Tagger, page: Page, spans: bool) -> Extrac
     if not records:
         # Another kind of page, such as an index, has left the template too, and must stay empty.
         is_redesigned = not profile or marks_lost(tagger.marks, profile) > _LEFT
-        lacks_much = not is_redesigned and len(by_field(tagged)) < min(3, len(record.leaves()))
+        lacks_much = not is_redesigned and _lacks_much(tagged, wrapper)
         records = tagged if max(confidences(tagged), default=0) >= _CONFIDENT and not lacks_much else []
     elif len(records) == len(tagged):
         records = [_merged(own, select(found, is_usable), wrapper) for own, found in zip(records, tagged, strict=True)]
     extraction = extraction_of(page, records, spans)
     extraction.problems = ruled.problems
     return extraction
+
+
+def _lacks_much(records: list[Record], wrapper: Wrapper) -> bool:
+    """Whether records have few fields, or no more than half of those that the site's pages nearly always have."""
+    found, fields = by_field(records), wrapper.profile.fields if wrapper.profile else ()
+    usual = [one.name in found for one in fields if one.pages >= _USUAL * max(other.pages for other in fields)]
+    return len(found) < min(3, len(wrapper.schema.record.leaves())) or (bool(usual) and 2 * sum(usual) <= len(usual))
 
 
 def _merged(own: Record, found: Record, wrapper: Wrapper) -> Record:
