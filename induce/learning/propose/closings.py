@@ -33,13 +33,18 @@ def closings(opening: PlacedAnchor, value: Fragment) -> list[Edges]:
     if shared and shared.parent and shared.tag in _MAY_STAY_OPEN and not (shared.closed or element):
         own = f"(?:{tag_head(shared.tag)}|{tag_head(f'/{shared.parent.tag}')}|$)"
         sections.append(Edges(own, -0.02, (Anchor(Kind.TAG, tag=shared.tag),)))
-    elif shared and shared.closed and not element and f"/{shared.tag}" in passed:
+    elif shared and shared.closed and not element and _spans_cells(value, shared):
         sections += _row_end(opening, value, shared)
     # A start tag that ends one region begins the next, and the last region has no next.
     return sections + [
         Edges(tag_head(tag) if tag[0] == "/" else f"(?:{tag_head(tag)}|$)", 0.04 * rank, (Anchor(Kind.TAG, tag=tag),))
         for rank, tag in enumerate(tag for tag in tags if tag not in passed)
     ]
+
+
+def _spans_cells(value: Fragment, row: Element) -> bool:
+    """A value within one cell is ended by that cell, and needs no end of the row."""
+    return any(token.tag == f"/{row.tag}" for token in value.document.tokens_in(value.start, value.end))
 
 
 def _row_end(opening: PlacedAnchor, value: Fragment, row: Element) -> list[Edges]:
