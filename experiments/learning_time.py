@@ -1,6 +1,6 @@
 """Time learning beside autoscraper on one core, and score the peers on the same examples.
 
-python -m experiments.learning_time CORPUS
+python -m experiments.learning_time CORPUS [--every N]
 """
 
 import shutil
@@ -53,14 +53,17 @@ def from_a_folder_of(count: int, site: LabelledSite) -> float:
 
 
 def main() -> None:
-    corpus = arguments(__doc__).parse_args().corpus
-    sites = find_sites([corpus / suite for suite in SUITES])
+    parser = arguments(__doc__)
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every Nth site")
+    options = parser.parse_args()
+    every_site = find_sites([options.corpus / suite for suite in SUITES])
+    sites = every_site[1 % options.every :: options.every]
     results = in_parallel(measure, sites)
     seconds = {tool: [one[tool][0] for one in results] for tool in results[0]}
     print_table(("", "median s", "longest s"), [(tool, median(own), max(own)) for tool, own in seconds.items()])
     by_suite = [[one for site, one in zip(sites, results, strict=True) if suite_of(site) == suite] for suite in SUITES]
     print_table(("value F1", *SUITES), [(t, *(mean(one[t][1] for one in some) for some in by_suite)) for t in PEERS])
-    site = next(site for site in sites if len(site.truth) == 100)
+    site = next(site for site in every_site if len(site.truth) == 100)
     print_table(("pages in the folder", "s"), [(count, from_a_folder_of(count, site)) for count in (100, 10_000)])
 
 
