@@ -8,9 +8,9 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option
 
 from induce.cli.options import EngineOption, FormatOption, ModelOption, OutputOption, WorkersOption
-from induce.cli.terminal import Terminal, refuse_to_replace, write_out
+from induce.cli.terminal import Terminal, refuse_to_replace, say, write_out
 from induce.extraction.engines import Engine, run_job
-from induce.extraction.jobs import Job, Result
+from induce.extraction.jobs import Counts, Job, Result
 from induce.extraction.reader import Reader, prepare
 from induce.extraction.resuming import Output
 from induce.output import Format, Writer
@@ -22,9 +22,9 @@ class _Work:
     reader: Reader
     writer: Writer
 
-    def __call__(self, page: Page) -> tuple[str, list[str]]:
-        extraction = self.reader.read(page)
-        return self.writer.piece(extraction), extraction.problems
+    def __call__(self, page: Page) -> Result:
+        found = self.reader.read(page)
+        return Result(page.name, self.writer.piece(found), found.problems, len(found.records), bool(found.doubts))
 
 
 def extract(
@@ -35,6 +35,7 @@ def extract(
     output: OutputOption = None,
     model: ModelOption = None,
     spans: Annotated[bool, Option("--spans", help="Give each value's place in the page's source.")] = False,
+    doubts: Annotated[bool, Option("--doubts", help="Name the fields that may be wrong, and say why.")] = False,
     workers: WorkersOption = None,
     engine: EngineOption = Engine.LOCAL,
 ) -> None:
@@ -45,9 +46,11 @@ def extract(
     wrapper, pages = (places[0], places[1:]) if model is None or _names_wrappers(places) else (None, places)
     if not pages:
         raise BadParameter("give the wrapper and then the pages.")
+    if doubts and form == Format.GEDCOM:
+        raise BadParameter("GEDCOM has no place for doubts. Get them with --format csv.")
     refuse_to_replace(output, *places)
-    reader, sources = prepare(wrapper, pages, model, spans, links=form == Format.GEDCOM)
-    writer = Writer(form, reader.record)
+    reader, sources = prepare(wrapper, pages, model, spans, links=form == Format.GEDCOM, doubts=doubts)
+    writer = Writer(form, reader.record, doubts)
 
     def run(rest: Iterator[PageSource]) -> Iterator[Result]:
         if model:
@@ -59,12 +62,13 @@ def extract(
         raise BadParameter("a model runs on this machine only. Leave out --engine ray or --model.")
     with Terminal(bars=bool(output) or not sys.stdout.isatty()) as terminal:
         if output and str(output) != "-" and (output.is_file() or not output.exists()):
-            job = repr(
-                ([one.to_patml() for one in reader.wrappers], list(map(os.path.abspath, pages)), form, spans, model)
-            )
-            Output(output, writer, job, terminal).write(sources, lambda: find_pages(pages), run)
+            inputs = [one.to_patml() for one in reader.wrappers], list(map(os.path.abspath, pages))
+            file = Output(output, writer, repr((*inputs, form, spans, model, doubts)), terminal)
+            file.write(sources, lambda: find_pages(pages), run)
+            counts = file.counts
         else:
-            write_out(writer.text(_reported(run(sources), terminal)), output)
+            write_out(writer.text(_reported(run(sources), terminal, counts := Counts())), output)
+    say(counts.line(doubts))
     terminal.exit_if_troubled()
 
 
@@ -74,11 +78,12 @@ def _names_wrappers(places: list[str]) -> bool:
     return first.suffix.lower() in (".patml", ".xml") or is_folder
 
 
-def _reported(results: Iterator[Result], terminal: Terminal) -> Iterator[str]:
-    for done, (_, text, problems) in enumerate(results, 1):
-        for problem in problems:
+def _reported(results: Iterator[Result], terminal: Terminal, counts: Counts) -> Iterator[str]:
+    for done, result in enumerate(results, 1):
+        counts.add(result)
+        for problem in result.problems:
             terminal.problem(problem)
         if done < 200 or not done % 100:
             terminal.progress("Extracting", done, None)
-        if text:
-            yield text
+        if result.text:
+            yield result.text

@@ -40,17 +40,9 @@ def index(
     from induce.search import indexing
 
     with Terminal() as terminal:
-        read = indexing.index(
-            sources,
-            output,
-            schema=schema,
-            wrappers=wrappers,
-            model=model,
-            engine=engine,
-            workers=workers,
-            reporter=terminal,
-        )
-    say(f"Pages new or changed: {read}. Ask a question: induce search {output} FIELD=VALUE")
+        counts = indexing.update(sources, output, schema, wrappers, model, engine, workers, terminal)
+    say(f"Pages new or changed: {counts.read}. Ask a question: induce search {output} FIELD=VALUE")
+    say(counts.line())
     terminal.exit_if_troubled()
 
 

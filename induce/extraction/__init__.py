@@ -21,6 +21,7 @@ def extract(
     *,
     model: StrPath | None = None,
     spans: bool = False,
+    doubts: bool = False,
     reporter: Reporter | None = None,
 ) -> Iterator[Extraction]:
     """The records of each page, in order. A page that cannot be read is reported and skipped.
@@ -28,7 +29,7 @@ def extract(
     `wrapper` may be a folder of wrappers, or None if there is a `model`.
     """
     reporter = reporter or Reporter()
-    reader, sources = prepare(wrapper, pages, model, spans)
+    reader, sources = prepare(wrapper, pages, model, spans, doubts=doubts)
     for done, source in enumerate(sources, 1):
         try:
             extraction = reader.read(source.load())

@@ -13,22 +13,46 @@ class Result(NamedTuple):
     name: str
     text: str
     problems: list[str]
+    records: int | None = None
+    """How many the page has. None if it was skipped."""
+    is_doubted: bool = False
+
+
+@dataclass
+class Counts:
+    """What a run ends by saying, so that pages which gave nothing do not pass unseen."""
+
+    read: int = 0
+    empty: int = 0
+    doubted: int = 0
+    skipped: int = 0
+
+    def add(self, result: Result) -> None:
+        self.read += result.records is not None
+        self.empty += result.records == 0
+        self.doubted += result.is_doubted
+        self.skipped += result.records is None
+
+    def line(self, doubts: bool = False) -> str:
+        sentences = [f"Pages read: {self.read}.", f"With no record: {self.empty}."]
+        sentences += [f"Doubted: {self.doubted}."] * doubts + [f"Skipped: {self.skipped}."] * bool(self.skipped)
+        return " ".join(sentences)
 
 
 @dataclass(frozen=True)
 class Job:
-    """`work` turns a page into text and problems. It is sent to the workers, so it must not be a closure."""
+    """`work` is sent to the workers, so it must not be a closure."""
 
-    work: Callable[[Page], tuple[str, list[str]]]
+    work: Callable[[Page], Result]
 
     def __call__(self, source: PageSource) -> Result:
         try:
-            text, problems = self.work(source.load())
+            _, text, problems, records, is_doubted = self.work(source.load())
         except PageError as error:
             return Result(source.name, "", [f"Skipped {error}"])
         except (MemoryError, RecursionError):
             return Result(source.name, "", [f"Skipped {source.name}: is too large or too deep to read. Leave it out."])
-        return Result(source.name, text, [f"{source.name}: {problem}" for problem in problems])
+        return Result(source.name, text, [f"{source.name}: {problem}" for problem in problems], records, is_doubted)
 
 
 def batches(sources: Iterable[PageSource], pages: int, size: int, files_too: bool) -> Iterator[list[PageSource]]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from induce.errors import OutputError
-from induce.extraction.jobs import Result
+from induce.extraction.jobs import Counts, Result
 from induce.files import replacing, write_text
 from induce.output import Format, Writer
 from induce.pages import PageSource
@@ -34,6 +34,8 @@ class Output:
         self.writer = writer
         self.reporter = reporter
         self.state: dict[str, Any] = {"job": _digest(identity), "pages": 0, "bytes": 0, "problems": 0, "names": ""}
+        self.counts = Counts()
+        self.state["counts"] = vars(self.counts)
         self.names = hashlib.sha256()
 
     def write(self, sources: Sources, again: Callable[[], Sources], run: Callable[[Sources], Iterator[Result]]) -> None:
@@ -70,7 +72,8 @@ class Output:
         if self.names.hexdigest() != saved["names"]:
             self.names = hashlib.sha256()
             return again()
-        self.state = saved
+        self.counts = Counts(**saved["counts"])
+        self.state = saved | {"counts": vars(self.counts)}
         if saved["problems"]:
             self.reporter.problem(f"The run that this one resumes reported {saved['problems']} problems.")
         return sources
@@ -87,12 +90,13 @@ class Output:
             # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
             file.write(self.writer.head.encode("utf-8-sig" if self.writer.form == Format.CSV else "utf-8"))
         saved = time.monotonic()
-        for name, text, problems in results:
-            file.write(text.encode(errors="backslashreplace"))
-            self._count(name)
+        for result in results:
+            file.write(result.text.encode(errors="backslashreplace"))
+            self._count(result.name)
+            self.counts.add(result)
             self.state["pages"] += 1
-            self.state["problems"] += len(problems)
-            for problem in problems:
+            self.state["problems"] += len(result.problems)
+            for problem in result.problems:
                 self.reporter.problem(problem)
             if time.monotonic() - saved > SAVE_SECONDS:
                 self._save(file)

@@ -1,11 +1,10 @@
 """Pages that are built unlike the labelled ones, and are of their kind all the same, since the rules work there."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 
 from induce.learning.context import Context
-from induce.learning.reader import Reader
-from induce.learning.rules import Either, Emit, Rule
+from induce.learning.rules import Rule
 from induce.pages.document import Document, Fragment
 from induce.schema import FieldPath
 
@@ -19,7 +18,8 @@ def where_rules_work(context: Context, rules: tuple[Rule, ...], pages: list[Docu
     """The pages on which most of the usual fields are found, each standing as it does on a labelled page."""
 
     def places(document: Document) -> set[tuple[FieldPath, Hashable]]:
-        return {(path, _place(context, found)) for path, found in _values(context.reader, rules, document.whole, ())}
+        values = context.reader.values(rules, document.whole, _ITEMS_READ)
+        return {(path, _place(context, found)) for path, found in values}
 
     labelled = [places(document) for document in context.labelled] if pages else []
     known = set().union(*labelled)
@@ -36,18 +36,3 @@ def _place(context: Context, value: Fragment) -> Hashable:
     # Where no class names the elements around a value, only its caption or its column tells it from any other text.
     named = place.near_classes if any(place.near_classes) else (place.caption, place.column)
     return place.tags[:_ELEMENTS_COMPARED], named
-
-
-def _values(
-    reader: Reader, rules: tuple[Rule, ...], fragment: Fragment, path: FieldPath
-) -> Iterator[tuple[FieldPath, Fragment]]:
-    for rule in rules:
-        if isinstance(rule, Either):
-            yield from next(filter(None, (list(_values(reader, (one,), fragment, path)) for one in rule.children)), ())
-        elif not isinstance(rule, Emit):
-            for part in reader.of(rule.step).split(fragment, _ITEMS_READ if rule.every else 1):
-                yield from _values(reader, rule.children, part, path)
-        elif rule.children:
-            yield from _values(reader, rule.children, fragment, (*path, rule.name))
-        elif not reader.is_blank(fragment):
-            yield (*path, rule.name), fragment

@@ -20,6 +20,7 @@ from induce.learning.listing import Lists
 from induce.learning.ordering import arranged, in_page_order, in_schema_order
 from induce.learning.propose.gates import gate
 from induce.learning.rankings import Ranking
+from induce.learning.rivals import Opinion, opinions
 from induce.learning.rules import Emit, Learned, Narrow, Rule, walk
 from induce.learning.score.splits import ITEMS_JUDGED
 from induce.learning.targets import LabelledFragment
@@ -44,6 +45,9 @@ class Rules:
     """Empty if no rule fits."""
     rankings: tuple[Ranking, ...]
     context: Context
+    opinions: tuple[Opinion, ...]
+    documents: list[Document]
+    """All the pages, of which the context holds only those of the labelled kind."""
 
     @property
     def overruns(self) -> dict[str, list[str]]:
@@ -85,12 +89,16 @@ def learn_rules(training_set: TrainingSet, settings: Settings, advance: Callable
     if len(set(alike) ^ set(tried)) > _WORTH_LEARNING_AGAIN * len(alike):
         context, learned = learned_with(alike)
 
-    tree = joined(share_cleaning(context, learned.rules), {(record.name, *path) for path in passages}, ())
-    tree = in_schema_order(tree, Field("", (schema.record,)))
+    def finished(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+        whole = joined(share_cleaning(context, rules), {(record.name, *path) for path in passages}, ())
+        return in_schema_order(whole, Field("", (schema.record,)))
+
+    tree = finished(learned.rules)
     strangers = [one for one in others if one not in alike] + [one for one, _ in examples if one not in filled]
     if tree and (step := gate(context, filled + alike, strangers, _first_places(pages))):
         tree = (Narrow(step, tree),)
-    return Rules(tree, learned.rankings, context)
+    second = tuple(replace(one, rules=finished(one.rules)) for one in opinions(learned.rules))
+    return Rules(tree, learned.rankings, context, second, filled + alike + strangers)
 
 
 def _with_pages(examples: list[tuple[Document, Example]]) -> list[tuple[Document, Record]]:

@@ -15,7 +15,7 @@ from induce.learning.fit.siblings import share_a_cell
 from induce.learning.fit.values import Fit, fit_value
 from induce.learning.listing import Lists
 from induce.learning.matching import Readings
-from induce.learning.rules import Emit, Learned, first_of, value_rules
+from induce.learning.rules import Emit, Learned, value_rules
 from induce.learning.sampling import skeleton, spread, varied
 from induce.learning.score.features import Claimed
 from induce.learning.steps import Chains
@@ -85,7 +85,8 @@ class Level:
                 )
         chains = {name: learned[name].rankings[0].options[0].chains for name in singles if learned[name].rules}
         for name, shared in self._sharing_cells(chains):
-            learned[name] = replace(learned[name], rules=value_rules(name, shared))
+            rule = replace(value_rules(name, shared)[0], rivals=learned[name].rules[0].rivals)
+            learned[name] = replace(learned[name], rules=(rule,))
         return sum((learned[member.name] for member in taught), Learned())
 
     def _sharing_cells(self, chains: dict[str, Chains]) -> Iterator[tuple[str, Chains]]:
@@ -154,7 +155,7 @@ class Level:
         tolerated = sum(len(one.fields) for one in pooled) // 10
         if inside.rules and inside.misses - tolerated <= sum(apart[name].misses for name in enclosed if name in apart):
             for index, name in enumerate(enclosed):
-                tree = first_of(regions[name].chains, (Emit(name, inside.rules),))
+                tree = fits[name].enclosing(regions[name], Emit(name, inside.rules))
                 # What the groups share counts once.
                 shared = Learned() if index else replace(inside.without_claims(), rules=())
                 apart[name] = Learned(tree, rankings=(fits[name].ranking(regions[name]),)) + shared

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from induce.examples.locating import occurrences
+from induce.learning.fit import contenders
 from induce.learning.fit.carrying import carried_fields, fit_carry
 from induce.learning.fit.excerpts import ListTarget
 from induce.learning.fit.items import Item, Pair, pair_items
@@ -13,7 +14,8 @@ from induce.learning.fit.joins import find_join
 from induce.learning.fit.lists import fit_splits
 from induce.learning.fit.splits import Split, split_ranking
 from induce.learning.fit.tables import Lines, fit_lines, header_step, value_at
-from induce.learning.rules import Emit, Learned, Narrow, as_attributes, narrowed, value_rules, walk
+from induce.learning.rivals import contested
+from induce.learning.rules import Emit, Learned, Narrow, Rule, as_attributes, narrowed, value_rules, walk
 from induce.learning.sampling import covering, skeleton, spread
 from induce.learning.score.shapes import shape
 from induce.learning.steps import Step
@@ -125,12 +127,25 @@ class Lists:
         fragments = [*(one.fragment for one in self.level.labelled), *self.level.sample]
         claimed = tuple(item for fragment in fragments for item in best.items(reader, fragment, _ITEMS_CLAIMED))
         ranking = split_ranking(self.level.context, best, splits, paths)
+        inner = tried[best]
+
+        def rules(split: Split) -> tuple[Rule, ...]:
+            # Another copy of a list of values, as in a script, is built otherwise and needs no rules inside.
+            is_plain = split is not best and split.features["exact"] and split.splitter.unit is not best.splitter.unit
+            inside = (Emit(field.name, repeats=True),) if is_plain and not field.children else inner.rules
+            every = Narrow(split.splitter, as_attributes(inside) if split.splitter.attribute else inside, every=True)
+            return narrowed(split.region, (every,))
+
+        others = contenders.of_a_list(self.level.context, best, splits, rules, [one.fragment for one in targets])
         return replace(
-            tried[best], known=Known(claimed, tried[best].known.cuts), rankings=(ranking, *tried[best].rankings)
+            inner,
+            rules=contested(rules(best), others, len(best.chances)) if inner.rules else (),
+            known=Known(claimed, inner.known.cuts),
+            rankings=(ranking, *inner.rankings),
         )
 
     def _inside(self, field: Field, targets: list[ListTarget], split: Split, key: str | None) -> Learned:
-        """Learn the fields of the items that a split gives."""
+        """The rules for one of the items that a split gives."""
         context, reader = self.level.context, self.level.context.reader
         pairs: list[Pair] = []
         extra: list[Fragment] = []
@@ -157,12 +172,10 @@ class Lists:
             if any(member.name in pair.item.carried for pair in pairs):
                 inner += Lists(level)._carried(member, pairs)
         rules = (Emit(field.name, inner.rules, repeats=True, key=key),) if field.children else inner.rules
-        if split.splitter.attribute:
-            rules = as_attributes(rules)
         firsts = (place for fragment, item in pairs[:20] for place in occurrences(fragment, item.values[0], 1))
         return replace(
             inner,
-            rules=narrowed(split.region, (Narrow(split.splitter, rules, every=True),)) if inner.rules else (),
+            rules=rules if inner.rules else (),
             misses=missed + inner.misses,
             is_irregular=len({context.describer.traits(place).tags for place in firsts}) > 1,
         )

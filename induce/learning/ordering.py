@@ -82,7 +82,7 @@ def in_schema_order(rules: tuple[Rule, ...], group: Field) -> tuple[Rule, ...]:
 
     def inside(rule: Rule) -> Rule:
         if isinstance(rule, Either):
-            return Either(tuple(map(inside, rule.children)))
+            return replace(rule, children=tuple(map(inside, rule.children)))
         own = members.get(rule.name, Field(rule.name)) if isinstance(rule, Emit) else group
         return replace(rule, children=in_schema_order(rule.children, own))
 

@@ -1,6 +1,6 @@
-"""What is kept of each choice among rules: enough to explain it, and to ask for the page that would settle it."""
+"""What is kept of each choice among rules: enough to explain it, and to say how sure it was."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
@@ -47,5 +47,3 @@ class Ranking:
     options: tuple[Option, ...]
     """The chosen rule, and then the best of the others."""
     compared: int
-    disputes: dict[str, float] = field(default_factory=dict)
-    """For unlabelled pages, how nearly a rule that reads the page differently was chosen, up to 1."""

@@ -1,14 +1,17 @@
 """Running chains of steps on a site's fragments, and reading what they leave."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from induce.learning import matching
 from induce.learning.matching import Matcher, Readings
+from induce.learning.rules import Either, Emit, Rule
 from induce.learning.steps import Chain, Chains, Step
 from induce.pages.document import Fragment
 from induce.pages.text import squeeze
 from induce.patml import Unit
+from induce.schema import FieldPath
 
 # This bounds the memory that a very long list takes.
 _TEXTS_KEPT = 100_000
@@ -71,3 +74,19 @@ class Reader:
             pairs = zip(found, self.run(chain, fragments), strict=True)
             found = tuple([old or (None if new is None or self.is_blank(new) else new) for old, new in pairs])
         return found
+
+    def values(
+        self, rules: tuple[Rule, ...], fragment: Fragment, items: int, path: FieldPath = ()
+    ) -> Iterator[tuple[FieldPath, Fragment]]:
+        """What a tree of rules reads, in the first `items` of each list."""
+        for rule in rules:
+            if isinstance(rule, Either):
+                tries = (list(self.values((one,), fragment, items, path)) for one in rule.children)
+                yield from next(filter(None, tries), ())
+            elif not isinstance(rule, Emit):
+                for part in self.of(rule.step).split(fragment, items if rule.every else 1):
+                    yield from self.values(rule.children, part, items, path)
+            elif rule.children:
+                yield from self.values(rule.children, fragment, items, (*path, rule.name))
+            elif not self.is_blank(fragment):
+                yield (*path, rule.name), fragment

@@ -1,15 +1,31 @@
 """The tree of learned rules, which `induce.patml_export` turns into PatML."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from induce.learning.rankings import Ranking
 from induce.learning.steps import Chain, Chains, Step
 from induce.learning.tasks import NOTHING_KNOWN, Known
+from induce.patml.profile import Trust
+
+
+class Rival(NamedTuple):
+    """A rule that could stand in another's place."""
+
+    rule: "Rule"
+    trust: Trust
+    worth: float
+    """How often it can be expected to expose a wrong value."""
 
 
 @dataclass(frozen=True)
-class Narrow:
+class Chosen:
+    rivals: tuple[Rival, ...] = field(default=(), compare=False, repr=False, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Narrow(Chosen):
     """Hands the step's first match, or every match, to the children."""
 
     step: Step
@@ -18,7 +34,7 @@ class Narrow:
 
 
 @dataclass(frozen=True)
-class Emit:
+class Emit(Chosen):
     """A field: a group if it has children, else the value that it receives."""
 
     name: str
@@ -29,7 +45,7 @@ class Emit:
 
 
 @dataclass(frozen=True)
-class Either:
+class Either(Chosen):
     """The first child that finds anything."""
 
     children: tuple["Rule", ...]
@@ -92,9 +108,9 @@ def as_attributes(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
 
 
 def value_rules(name: str, chains: Chains, repeats: bool = False) -> tuple[Rule, ...]:
-    def field(chain: Chain) -> Emit:
+    def leaf(chain: Chain) -> Emit:
         return Emit(name, repeats=repeats, attribute=any(step.attribute for step in chain))
 
-    if len(set(map(field, chains))) == 1:
-        return first_of(chains, (field(chains[0]),))
-    return (Either(tuple(rule for chain in chains for rule in narrowed(chain, (field(chain),)))),)
+    if len(set(map(leaf, chains))) == 1:
+        return first_of(chains, (leaf(chains[0]),))
+    return (Either(tuple(rule for chain in chains for rule in narrowed(chain, (leaf(chain),)))),)

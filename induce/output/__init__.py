@@ -22,6 +22,7 @@ class Writer:
 
     form: Format
     record: Field
+    doubts: bool = False
 
     def __post_init__(self) -> None:
         if self.form == Format.GEDCOM:
@@ -29,7 +30,9 @@ class Writer:
 
     @property
     def head(self) -> str:
-        return xml.HEAD if self.form == Format.XML else csv.header(self.record) if self.form == Format.CSV else ""
+        if self.form == Format.CSV:
+            return csv.header(self.record, self.doubts)
+        return xml.HEAD if self.form == Format.XML else ""
 
     @property
     def tail(self) -> str:

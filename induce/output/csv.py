@@ -15,20 +15,24 @@ _NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
 _SEPARATORS = (" | ", "; ", ", ")
 
 
-def header(record: Field) -> str:
-    return _text([["page", *map(dotted, record.leaves() or [(record.name,)]), "from model"]])
+def header(record: Field, doubts: bool) -> str:
+    return _text([["page", *map(dotted, record.leaves() or [(record.name,)]), "from model", *["doubts"] * doubts]])
 
 
 def rows(extraction: Extraction, record: Field) -> str:
     paths = record.leaves() or [(record.name,)]
-    confidences = extraction.model or [{}] * len(extraction.records)
+    doubts = extraction.doubts
+    reasons = [] if doubts is None else [_SEPARATORS[0].join(f"{name}: {why}" for name, why in doubts.items())]
+    # A doubted page with no record needs a row to say so.
+    records = extraction.records or [{}] * bool(doubts)
     return _text(
         [
             extraction.page,
             *(_cell(one, path) for path in paths),
             " ".join(dict.fromkeys(dotted(p) for p, _ in leaves(own))),
+            *reasons,
         ]
-        for one, own in zip(extraction.records, confidences, strict=True)
+        for one, own in zip(records, extraction.model or [{}] * len(records), strict=True)
     )
 
 

@@ -10,7 +10,7 @@ def line(extraction: Extraction) -> str:
     content: dict[str, Any] = {"page": extraction.page, "records": extraction.records}
     if extraction.spans is not None:
         content["spans"] = extraction.spans
-    for key in ("model", "links", "engine", "problems"):
+    for key in ("model", "links", "engine", "problems", "doubts"):
         if value := getattr(extraction, key):
             content[key] = value
     return json.dumps(content, ensure_ascii=False) + "\n"

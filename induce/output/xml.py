@@ -13,6 +13,7 @@ from induce.schema import Field, dotted
 
 HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<records>\n'
 TAIL = "</records>\n"
+_OWN = "urn:induce"
 
 
 def page_text(extraction: Extraction, record: Field) -> str:
@@ -21,6 +22,10 @@ def page_text(extraction: Extraction, record: Field) -> str:
         page.set("engine", NOT_XML.sub("", extraction.engine))
     if guessed := dict.fromkeys(dotted(path) for path, _ in leaves(extraction.model)):
         page.set("from-model", NOT_XML.sub("", " ".join(guessed)))
+    for name, reason in (extraction.doubts or {}).items():
+        # A record has any name but no namespace, so none can be taken for a doubt.
+        doubt = etree.SubElement(page, f"{{{_OWN}}}doubt", field=NOT_XML.sub("", name), nsmap={"induce": _OWN})
+        doubt.text = NOT_XML.sub("", reason)
     for index, values in enumerate(extraction.records):
         spans = extraction.spans[index] if extraction.spans else None
         if record.children:

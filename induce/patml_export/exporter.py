@@ -5,7 +5,7 @@ from dataclasses import replace
 from induce.learning.context import Context
 from induce.learning.rules import Either, Emit, Narrow, Rule
 from induce.learning.steps import Move, Step
-from induce.pages.document import Fragment
+from induce.pages.document import Document, Fragment
 from induce.patml import Choice, Data, Expression, Node, Pattern
 from induce.patml.nodes import fields_in
 from induce.patml_export.tidying import tidy
@@ -16,9 +16,18 @@ _SAMPLE_LENGTH = 50
 _FRAGMENTS_FOLLOWED = 400
 
 
-def export(rules: tuple[Rule, ...], context: Context, record: Field) -> tuple[Node, ...]:
-    fragments = [document.whole for document in context.template.documents]
-    return _Exporter(context).nodes(tidy(rules), fragments, Field("", (record,)), False)
+def export(rules: tuple[Rule, ...], context: Context, record: Field, documents: list[Document]) -> tuple[Node, ...]:
+    fragments = [document.whole for document in documents]
+    return _Exporter(context, len(documents)).nodes(tidy(rules), fragments, Field("", (record,)), False)
+
+
+def export_bare(rules: tuple[Rule, ...], context: Context) -> tuple[Node, ...]:
+    """Nodes that are only ever run: with no comments, no order, and no field required."""
+
+    def bare(nodes: tuple[Node, ...]) -> tuple[Node, ...]:
+        return tuple(replace(node, comments=(), children=bare(node.children)) for node in nodes)
+
+    return bare(_Exporter(context, 0).nodes(tidy(rules), [], Field(""), False))
 
 
 def _ways_to_one_group(rule: Either) -> list[Step]:
@@ -30,9 +39,9 @@ def _ways_to_one_group(rule: Either) -> list[Step]:
 
 
 class _Exporter:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, pages: int) -> None:
         self.reader = context.reader
-        self.pages = len(context.template.documents)
+        self.pages = pages
 
     def nodes(self, rules: tuple[Rule, ...], fragments: list[Fragment], parent: Field, many: bool) -> tuple[Node, ...]:
         return tuple(self.node(rule, fragments, parent, many) for rule in rules)

@@ -12,7 +12,7 @@ from pathlib import Path
 from induce.errors import SchemaError
 from induce.extraction.choosing import load_wrappers
 from induce.extraction.engines import Engine, run_job
-from induce.extraction.jobs import Job
+from induce.extraction.jobs import Counts, Job, Result
 from induce.files import StrPath
 from induce.pages import Page, PageSource, find_pages
 from induce.pages.sources.finding import is_address
@@ -29,9 +29,10 @@ COMMIT_SECONDS = 1.0
 class _Work:
     engines: Engines
 
-    def __call__(self, page: Page) -> tuple[str, list[str]]:
+    def __call__(self, page: Page) -> Result:
         name, harvest = self.engines.read(page)
-        return json.dumps([name, harvest.records, harvest.requests is not None]), []
+        text = json.dumps([name, harvest.records, harvest.requests is not None])
+        return Result(page.name, text, [], len(harvest.records))
 
 
 def index(
@@ -46,7 +47,19 @@ def index(
     reporter: Reporter | None = None,
 ) -> int:
     """Bring an index up to date with some sources, and return how many pages were new or had changed."""
-    reporter = reporter or Reporter()
+    return update(sources, output, schema, wrappers, model, Engine(engine), workers, reporter or Reporter()).read
+
+
+def update(
+    sources: StrPath | Iterable[StrPath],
+    output: StrPath,
+    schema: StrPath,
+    wrappers: StrPath | None,
+    model: StrPath | None,
+    engine: Engine,
+    workers: int | None,
+    reporter: Reporter,
+) -> Counts:
     places = [os.fspath(one) for one in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
     places = [place if is_address(place) else str(Path(place).absolute()) for place in places]
     engines = Engines(
@@ -60,16 +73,14 @@ def index(
         database.configure(engines)
         run = _Run(database, hashlib.sha256(setup.encode()).digest(), reporter)
         saved = time.monotonic()
-        read = 0
-        for _, text, problems in run_job(
-            Job(_Work(engines)), run.changed(places), Engine(engine), 1 if model else workers
-        ):
+        counts = Counts()
+        for result in run_job(Job(_Work(engines)), run.changed(places), engine, 1 if model else workers):
             name, source, stamp = run.waiting.popleft()
-            for problem in problems:
+            counts.add(result)
+            for problem in result.problems:
                 reporter.problem(problem)
-            if text:
-                database.put(name, source, stamp, *json.loads(text))
-                read += 1
+            if result.text:
+                database.put(name, source, stamp, *json.loads(result.text))
             elif is_address(name) and database.stamp(name) is None:
                 # Nothing is known of it, so a live query must try it.
                 database.put(name, source, "", "", [])
@@ -78,7 +89,7 @@ def index(
                 saved = time.monotonic()
         run.remove_missing(places)
         database.connection.commit()
-    return read
+    return counts
 
 
 class _Run:

@@ -12,8 +12,10 @@ from induce.learning.context import Settings
 from induce.learning.learner import learn_rules
 from induce.learning.rankings import Ranking
 from induce.patml import Wrapper
-from induce.patml_export import export
+from induce.patml.profile import SecondOpinion
+from induce.patml_export import export, export_bare
 from induce.reporting import Reporter
+from induce.schema import dotted
 from induce.workflows.edits import HEADING
 
 
@@ -22,6 +24,7 @@ class Draft:
     wrapper: Wrapper
     training_set: TrainingSet
     rankings: tuple[Ranking, ...] = ()
+    opinions: tuple[SecondOpinion, ...] = ()
     is_from_model: bool = False
     """Whether its labels are a model's guesses, which it need not reproduce."""
 
@@ -36,7 +39,11 @@ def try_draft(training_set: TrainingSet, reporter: Reporter, settings: Settings 
 
     with no_collection():
         rules = learn_rules(training_set, settings or Settings(), advance)
-        nodes = export(rules.tree, rules.context, schema.record)
+        nodes = export(rules.tree, rules.context, schema.record, rules.documents)
+        opinions = tuple(
+            SecondOpinion(export_bare(one.pruned(), rules.context), {dotted(at): own for at, own in one.trust.items()})
+            for one in rules.opinions
+        )
         rankings, overruns = rules.rankings, rules.overruns
         # The learner's caches are freed by the first collection only if nothing still holds them then.
         del rules
@@ -46,7 +53,7 @@ def try_draft(training_set: TrainingSet, reporter: Reporter, settings: Settings 
         f"{HEADING}{len(training_set.labelled)} labelled and {len(training_set.others)} other pages."
         " A <pattern> hands what it finds to its children, and a <data> names what it receives."
     )
-    return Draft(Wrapper(nodes, schema.name, (heading,)), training_set, rankings) if nodes else None
+    return Draft(Wrapper(nodes, schema.name, (heading,)), training_set, rankings, opinions) if nodes else None
 
 
 def draft_from_examples(training_set: TrainingSet, reporter: Reporter, settings: Settings | None = None) -> Draft:

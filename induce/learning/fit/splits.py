@@ -28,6 +28,8 @@ class Split:
     """The one example whose list seems to have been left unlabelled."""
     features: dict[str, float] = field(default_factory=dict)
     score: float = 0.0
+    chances: dict[Fragment, dict[str, float]] = field(default_factory=dict)
+    """For each unlabelled fragment, the chance that each of its parts is an item, by the part's opening words."""
 
     @property
     def chain(self) -> Chain:

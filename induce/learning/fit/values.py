@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from induce.learning.context import Context
+from induce.learning.fit import contenders
 from induce.learning.fit.search import Search
 from induce.learning.fit.seeds import seeds
 from induce.learning.propose import structure
 from induce.learning.propose.cleaning import cleaning_steps
 from induce.learning.rankings import OPTIONS_KEPT, Difference, Option, Ranking, Subject
-from induce.learning.rules import Learned, value_rules
+from induce.learning.rivals import contested
+from induce.learning.rules import Emit, Learned, Rule, first_of, value_rules
 from induce.learning.sampling import skeleton, spread, varied
 from induce.learning.score.chances import terms
 from induce.learning.score.features import Claimed
@@ -28,11 +31,8 @@ _VALUE_SEEDS, _REGION_SEEDS = 4, 2
 _COPIES_NAMED = 8
 _GOALS = 24
 _VARIANTS_KEPT = 60
-_RIVALS_HEARD = 9
 _RESERVE_READ = 1500
 _ODD_READINGS = 20
-# A rival that scores this much less than the best rule casts no doubt on it.
-_CLEAR_LEAD = 0.06
 
 
 @dataclass(frozen=True)
@@ -68,35 +68,37 @@ class Fit:
         misses = sum(reader.squeezed(reader.read(chains, one.fragment)) not in (one.texts or ("",)) for one in trusted)
         cuts = tuple((task.name, step) for chain in chains for step in chain if step.is_cut)
         known = Known(cuts=cuts, taken=tuple(filter(None, self.best.labelled + self.best.unlabelled)))
-        return Learned(value_rules(task.name, chains, repeats), misses, known, (self.ranking(self.best),))
+        rules = partial(value_rules, task.name, repeats=repeats)
+        others = contenders.of_a_value(reader, self.best, self.candidates, rules)
+        return Learned(
+            contested(rules(chains), others, len(task.unlabelled)), misses, known, (self.ranking(self.best),)
+        )
+
+    def enclosing(self, region: Candidate, group: Emit) -> tuple[Rule, ...]:
+        """The rule that hands one of the regions to a group."""
+        task, rules = self.scorer.task, partial(first_of, children=(group,))
+        labelled = [target.fragment for target in self.scorer.targets]
+        others = contenders.of_a_region(self.scorer.reader, region, self.candidates, rules, labelled, task.unlabelled)
+        return contested(rules(region.chains), others, len(task.unlabelled))
 
     def ranking(self, chosen: Candidate) -> Ranking:
         task, text = self.scorer.task, self.scorer.reader.text
         answer = self.scorer.reader.squeezed if task.name else bool
-        disputes: dict[str, float] = {}
-        subject = Subject.VALUE if task.name else Subject.REGION
-        rivals = [one for one in self.candidates if one is not chosen][:_RIVALS_HEARD]
-        contest = self.scorer.contest([chosen, *rivals])
+        best = [chosen, *(one for one in self.candidates if one is not chosen)][:OPTIONS_KEPT]
+        contest = self.scorer.contest(best)
 
-        def option(one: Candidate, difference: Difference | None = None) -> Option:
+        def option(one: Candidate) -> Option:
             chance = contest.chance(self.scorer.ranker, one.features)
-            return Option(
-                one.chains, terms(self.scorer.weights, one.features), chance, one.errors, one.off_mark, difference
+            differences = (
+                Difference(page.document.name, text(its), text(own))
+                for page, its, own in zip(task.unlabelled, one.unlabelled, chosen.unlabelled, strict=True)
+                if page and answer(its) != answer(own)
             )
+            own_terms = terms(self.scorer.weights, one.features)
+            return Option(one.chains, own_terms, chance, one.errors, one.off_mark, next(differences, None))
 
-        options = [option(chosen)]
-        for rival in rivals:
-            rows = zip(task.unlabelled, rival.unlabelled, chosen.unlabelled, strict=True)
-            differing = [
-                (page.document.name, its, own) for page, its, own in rows if page and answer(its) != answer(own)
-            ]
-            closeness = min(1.0, 1 - (chosen.score - rival.score) / _CLEAR_LEAD) if rival.errors <= chosen.errors else 0
-            for page, *_ in differing if closeness > 0 else ():
-                disputes.setdefault(page, closeness)
-            if len(options) < OPTIONS_KEPT:
-                first = next((Difference(page, text(its), text(own)) for page, its, own in differing), None)
-                options.append(option(rival, first))
-        return Ranking(subject, task.paths, tuple(options), len(self.candidates), disputes)
+        subject = Subject.VALUE if task.name else Subject.REGION
+        return Ranking(subject, task.paths, tuple(map(option, best)), len(self.candidates))
 
 
 def fit_value(context: Context, task: Task) -> Fit | None:

@@ -59,6 +59,10 @@ class Candidate:
     """The example that it takes for mislabelled."""
     is_refuted: bool = False
     """Whether a rule that obeys that example reads the other pages better, which shows that it was no slip."""
+    odds: list[float] = field(default_factory=list, repr=False)
+    """That each unlabelled reading is right."""
+    twin: Chains = ()
+    """The cheapest rule that reads the same by other anchors."""
 
     @property
     def cost(self) -> float:
@@ -92,6 +96,11 @@ def _opening(answer: Hashable) -> Hashable:
 
 def _start(reading: Fragment | None) -> int | None:
     return reading.start if reading else None
+
+
+def _anchors(chains: Chains) -> set[object]:
+    """What a rule's first steps go by."""
+    return {anchor for chain in chains for step in chain[:1] for anchor in step.anchors or (step.expression,)}
 
 
 class Scorer:
@@ -147,7 +156,9 @@ class Scorer:
         for one in sorted(candidates, key=lambda candidate: candidate.cost):
             readings = one.labelled + one.unlabelled
             read = map(self.reader.squeezed, readings) if self.vocabulary else readings
-            distinct.setdefault((*map(_start, one.labelled), *read), one)
+            kept = distinct.setdefault((*map(_start, one.labelled), *read), one)
+            if not kept.twin and kept is not one and _anchors(kept.chains).isdisjoint(_anchors(one.chains)):
+                kept.twin = one.chains
         candidates = list(distinct.values())
         if not candidates:
             return []
@@ -155,7 +166,9 @@ class Scorer:
             if not candidate.features:
                 self._describe(candidate)
         votes = self.votes(candidates)
-        expected = expectation.of_values(self._odds(candidates, votes), self.answers(candidates))
+        for candidate, odds in zip(candidates, self._odds(candidates, votes), strict=True):
+            candidate.odds = odds
+        expected = expectation.of_values([one.odds for one in candidates], self.answers(candidates))
         obedient = [own for one, own in zip(candidates, expected, strict=True) if not (one.slip or one.errors)]
         for candidate, own, shares in zip(candidates, expected, votes, strict=True):
             candidate.is_refuted = bool(candidate.slip) and own < max(obedient, default=0) - _CLEARLY_BETTER

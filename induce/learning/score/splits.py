@@ -184,7 +184,13 @@ class SplitScorer:
     def _likely(self, split: Split, found: Found, votes: list[list[float]]) -> list[float]:
         """For each unlabelled fragment, how many of its parts can be expected to be items."""
         chance = split.profile(self.context).probability
-        return [sum(map(chance, items, shares)) for items, shares in zip(found, votes, strict=True)]
+        chances = [list(map(chance, items, shares)) for items, shares in zip(found, votes, strict=True)]
+        split.chances = {
+            fragment: dict(zip(self._openings(items), own, strict=True))
+            for fragment, items, own in zip(self.unlabelled, found, chances, strict=True)
+            if fragment
+        }
+        return list(map(sum, chances))
 
 
 def _texts_before_values(pair: Pair) -> int:

@@ -31,6 +31,8 @@ class Extraction:
     """For GEDCOM: `records` again, with the page that each value links to."""
     engine: str | None = None
     """What read the page, where there was a choice."""
+    doubts: dict[str, str] | None = None
+    """On request: why a dotted field may be wrong. The key `*` stands for the whole page."""
 
 
 def located_records(extraction: Extraction) -> list[Record]:

@@ -1,0 +1,1 @@
+"""Which values may be wrong, and why, from a wrapper and a page alone."""

@@ -1,0 +1,79 @@
+"""All that a wrapper's profile lets it hear about a page: a witness for each field, and the second opinions."""
+
+import math
+from functools import cached_property
+
+from induce.doubts.columns import Columns
+from induce.doubts.signs import Sign, Witness, log_odds
+from induce.pages import Page
+from induce.patml import Wrapper
+from induce.patml.editing.grafting import rule_digest, unit_of
+from induce.patml.profile import Profile
+from induce.records import Record
+from induce.schema import dotted
+
+RULE = "rule"
+"""The kind of the sign that every field shows: what can be said against its rule on any page."""
+
+
+class Panel:
+    def __init__(self, wrapper: Wrapper) -> None:
+        self.record = record = wrapper.schema.record
+        self.profile = profile = wrapper.profile or Profile(0, ())
+        paths = record.leaves() or [(record.name,)]
+        standards = {one.name: one for one in profile.standards}
+        forms = {name: frozenset(one.forms) for name, one in standards.items()}
+        filled = max((field.pages for field in profile.fields), default=0)
+        self.witnesses = {
+            name: Witness(name, profile.field(name), standards.get(name), filled, forms) for name in map(dotted, paths)
+        }
+        self.learned = {
+            dotted(path)
+            for path, witness in zip(paths, self.witnesses.values(), strict=True)
+            if witness.profile and witness.standard and witness.standard.chance
+            if witness.profile.rule == rule_digest(wrapper.nodes, unit_of(record, path))
+        }
+        """The fields whose rules nobody has edited. What the learner believed says nothing of the others."""
+        self.opinions = [
+            (Wrapper(one.nodes, name=wrapper.name), {name: one.trust[name] for name in one.trust if name in self.learned})
+            for one in profile.opinions
+        ]
+
+    def signs(self, page: Page, records: list[Record]) -> tuple[Columns, dict[str, list[Sign]]]:
+        columns = Columns.of(records, self.record)
+        found = {name: witness.signs(columns, page.source) for name, witness in self.witnesses.items()}
+        for number, (opinion, trusts) in enumerate(self.opinions, 1):
+            theirs = Columns.of(opinion.run(page).records, opinion.schema.record).values if trusts else {}
+            for name, trust in trusts.items():
+                if (values := theirs.get(name, [])) != columns.values[name]:
+                    found[name] += filter(None, [self.witnesses[name].dissent(columns, values, trust, number)])
+        return columns, found
+
+    @cached_property
+    def _backgrounds(self) -> dict[str, dict[str, float]]:
+        backgrounds = {}
+        for name, witness in self.witnesses.items():
+            own = {"bias": 1.0, "few_pages": float(self.profile.pages <= 5)}
+            if (standard := witness.standard) and name in self.learned:
+                own["unsure"] = math.log((1.01 - standard.chance) / 0.04)
+                own["few_labels"] = 1 / math.sqrt(standard.values or 1)
+                own["missed"] = bool(standard.missed)
+            else:
+                own["not_learned"] = 1.0
+            backgrounds[name] = own
+        return backgrounds
+
+    def features(self, name: str, sign: Sign) -> dict[str, float]:
+        """A sign's own, and those of its field. A sign that many of a site's pages show is mostly the site's way."""
+        standard = self.witnesses[name].standard
+        features = sign.features | self._backgrounds[name]
+        if standard and sign.kind != RULE and self.profile.pages > 5:
+            seen = standard.signs.get(sign.key, 0)
+            features["rare"] = log_odds(self.profile.pages - seen, max(0, seen - 1)) - 2
+        return features
+
+    def rule_sign(self, name: str, values: int) -> Sign:
+        standard = self.witnesses[name].standard
+        is_missed = standard and standard.missed and name in self.learned
+        reason = "its rule fails on a labelled page" if is_missed else "the labels say too little about its rule"
+        return Sign(RULE, "", reason, {"empty": not values, "values": math.log(values or 1)})
