@@ -17,6 +17,8 @@ from induce.patml import Wrapper
 Item = TypeVar("Item")
 
 SUITES = ("genealogy", "genealogy-lists", "archives", "results", "recipes", "recipes-json", "swde", "classic")
+PAGES_SHOWN = 40
+"""How many pages `score.py` gives the learner."""
 # Contenders take turns, and each keeps its best round, so that a busy machine slows them alike.
 ROUNDS = 5
 

@@ -16,7 +16,7 @@ from induce.reporting import Reporter
 from induce.schema import Schema, dotted
 from induce.workflows.drafting import draft_from_examples
 from induce.workflows.learn import LearnResult, finish_into
-from induce.workflows.suggest import Suggestion, choose_pages
+from induce.workflows.suggest import Advice, Suggestion, advise
 from labeling.config import instructions, labelling_config
 from labeling.export import Task, chosen_annotation, fingerprint, read_tasks, to_example
 from labeling.predictions import to_results
@@ -58,7 +58,7 @@ class Round:
     result: LearnResult | None
     queue: list[tuple[Suggestion, str]]
     """The pages that wait, each with its link."""
-    is_enough: bool
+    advice: Advice
 
 
 class Loop:
@@ -116,10 +116,10 @@ class Loop:
         asked = [suggestion for suggestion in asked if suggestion.page not in known]
         queued = [suggestion.page for suggestion, *_ in waiting] + [suggestion.page for suggestion in asked]
         skipped = known - set(queued) - {example.page for example in examples}
-        wrapper, rankings = (result.wrapper, result.rankings) if result else (None, ())
-        best = choose_pages(directory, examples, wrapper, rankings, QUEUE_LENGTH, self.reporter, without=skipped)
+        wrapper = result.wrapper if result else None
+        advice = advise(directory, examples, wrapper, QUEUE_LENGTH, self.reporter, without=skipped)
         room = (QUEUE_LENGTH if result else 1) - len(queued)
-        for suggestion in asked + [one for one in best if one.page not in queued][: max(0, room)]:
+        for suggestion in asked + [one for one in advice.suggestions if one.page not in queued][: max(0, room)]:
             data = self._task_data(directory.load(suggestion.page), suggestion.reason)
             waiting.append((suggestion, self.project.add_task(data), data["html"]))
         if wrapper := wrapper or self.job.guessed:
@@ -127,8 +127,7 @@ class Loop:
                 page = directory.load(suggestion.page)
                 found = wrapper.run(page, spans=True)
                 self.project.predict(task, to_results(found, self.job.schema, prepared_offsets(html, page.source)))
-        is_enough = bool(result) and len(examples) > 1 and not any(suggestion.is_worthwhile for suggestion in best)
-        return Round(len(examples), result, [(one, self.project.link(task)) for one, task, _ in waiting], is_enough)
+        return Round(len(examples), result, [(one, self.project.link(task)) for one, task, _ in waiting], advice)
 
     def _task_data(self, page: Page, reason: str) -> dict[str, str]:
         wants_addresses = any(_ADDRESS_FIELD.search(dotted(path)) for path in self.job.schema.record.leaves())

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -7,8 +6,6 @@ from typer import Option
 from induce import drift
 from induce.cli.options import PagesArgument, WrapperArgument
 from induce.cli.terminal import PROBLEMS, Terminal, plain, say, write_out
-from induce.pages import find_pages, read_pages
-from induce.pages.sources.sampling import sample_of
 from induce.patml import Wrapper
 
 
@@ -22,13 +19,10 @@ def check(
     Example: induce check site.patml pages/
     """
     if update:
-        from induce.examples.training_set import PAGES_SAMPLED
-        from induce.workflows.edits import sealed
+        from induce.workflows.updating import with_new_profile
 
-        loaded = Wrapper.load(wrapper)
-        sample = sample_of(find_pages(pages, fresh=True), PAGES_SAMPLED)
-        updated = sealed(loaded, list(read_pages(sample, Terminal().problem)), loaded)
-        replace(updated, original=loaded.original).save(wrapper, overwrite=True)
+        with Terminal() as terminal:
+            with_new_profile(Wrapper.load(wrapper), pages, terminal).save(wrapper, overwrite=True)
         say(f"Wrote a new profile into {wrapper}.")
         return
     with Terminal() as terminal:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from induce.cli.learn import show_fields
+from induce.cli.learn import percent, show_fields
 from induce.cli.options import BrowserOption, ForceOption, ModelOption, PagesArgument, WrapperOutput
 from induce.cli.terminal import Terminal, refuse_to_replace, say
 from induce.extras import needing
@@ -90,7 +90,14 @@ def _show(latest: "Round", job: "Job") -> None:
     if latest.result:
         say(f"\nPages labelled: {latest.labelled}. The wrapper is {job.output}.", "bold")
         show_fields(latest.result.fields)
-    if latest.is_enough or not latest.queue:
+    advice = latest.advice
+    if advice.failed:
+        say(f"The wrapper does not yet give the labels of {', '.join(advice.failed)}.", "yellow")
+    if advice.expected is not None:
+        say(f"Expected: {percent(advice.expected)} of the other pages' records are right in every field.")
+    if advice.is_enough:
         say("More labels are unlikely to help. Press Ctrl+C to finish.", "green")
+    elif not latest.queue:
+        say("No page is left to label. Press Ctrl+C to finish.")
     for suggestion, link in latest.queue[:1]:
         say(f"Next: {suggestion.page} ({suggestion.reason})\n  {link}")

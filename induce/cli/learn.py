@@ -61,6 +61,13 @@ def learn(
     if result.kept:
         say(f"Kept the rules that were edited by hand: {', '.join(result.kept)}. --force discards them.")
     say(f"Wrote {output}.")
+    if result.forecast.is_low and (found := result.forecast.most_doubted()):
+        say(f"Label {found[0]} next ({found[1]}).", "yellow")
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that an expectation never reads as certainty."""
+    return f"{min(99, int(100 * share))}%"
 
 
 def show_fields(fields: "list[FieldSummary]") -> None:
@@ -69,11 +76,12 @@ def show_fields(fields: "list[FieldSummary]") -> None:
             field.name,
             f"{field.reproduced} of {field.labelled}",
             f"{field.pages_covered} of {field.pages}",
+            "" if field.expected is None else percent(field.expected),
             " | ".join(shorten(sample, 28) for sample in field.samples),
         )
         for field in fields
         if field.labelled or field.has_rule
     ]
-    show_table(("field", "examples", "pages", "samples"), rows)
+    show_table(("field", "examples", "pages", "expected", "samples"), rows)
     if unlabelled := [field.name for field in fields if not field.labelled and not field.has_rule]:
         say(f"Not labelled, so not learned: {', '.join(unlabelled)}.", "yellow")

@@ -1,12 +1,24 @@
 """A page's records, field by field."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations
 from typing import Any
 
+from induce.pages.text import squeeze
 from induce.records import Record
 from induce.schema import Field
+
+
+def differences(found: list[str], wanted: list[str], partial: bool = False) -> tuple[list[str], list[str]]:
+    """The wanted values that were missed, and the found ones that were not wanted. White space does not count."""
+
+    def lacking(values: list[str], among: list[str]) -> list[str]:
+        spellings = {squeeze(value): str(value) for value in values}
+        return [spellings[key] for key in (Counter(map(squeeze, values)) - Counter(map(squeeze, among))).elements()]
+
+    return lacking(wanted, found), [] if partial else lacking(found, wanted)
 
 
 @dataclass

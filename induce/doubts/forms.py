@@ -8,8 +8,9 @@ from itertools import pairwise
 
 START, END = "^", "$"
 CAPITALISED, WORD, NUMBER, LONG_NUMBER = "A", "a", "9", "#"
-WORDS = CAPITALISED + WORD
 NUMBERS = NUMBER + LONG_NUMBER
+# A profile keeps "|" for its lists.
+BAR = "¦"
 
 # Of a longer text only the ends say anything.
 _SHORT = 70
@@ -22,8 +23,10 @@ class _Kinds(dict[int, str]):
         category = unicodedata.category(letter)
         if category[0] in "LMN":
             kind = NUMBER if category[0] == "N" else CAPITALISED if category in ("Lu", "Lt") else WORD
+        elif letter.isspace():
+            kind = " "
         elif letter in START + END + LONG_NUMBER or category[0] in "SC":
-            kind = letter if letter in "\n|<>=" else "*"
+            kind = BAR if letter == "|" else letter if letter in "<>" else "*"
         else:
             kind = letter
         self[code] = kind
@@ -41,8 +44,7 @@ def kind_of(text: str) -> str:
 
 def outlines(values: Sequence[str]) -> list[str]:
     """Each value with the kind of each character in its place."""
-    texts = [value if len(value) <= _SHORT else f"{value[0]}…{value[-1]}" for value in values]
-    return "\n".join(texts).translate(_KINDS).split("\n")
+    return [(value if len(value) <= _SHORT else f"{value[0]}…{value[-1]}").translate(_KINDS) for value in values]
 
 
 @lru_cache(maxsize=50_000)

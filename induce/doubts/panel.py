@@ -1,19 +1,30 @@
 """All that a wrapper's profile lets it hear about a page: a witness for each field, and the second opinions."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 
+from induce.doubts.captions import captions_in, resemblance
 from induce.doubts.columns import Columns
-from induce.doubts.signs import Sign, Witness, log_odds
+from induce.doubts.signs import Sign, Witness, log_odds, quoted
 from induce.pages import Page
+from induce.pages.marks import marks_in
 from induce.patml import Wrapper
 from induce.patml.editing.grafting import rule_digest, unit_of
 from induce.patml.profile import Profile
 from induce.records import Record
 from induce.schema import dotted
 
+FEW_PAGES = 5
 RULE = "rule"
 """The kind of the sign that every field shows: what can be said against its rule on any page."""
+NO_RECORD = "no_record"
+MARKS_LOST = 0.3
+"""A page that lacks more of the profile's marks than this has left the template."""
+
+
+def marks_lost(marks: set[str], profile: Profile) -> float:
+    return sum(mark not in marks for mark in profile.marks) / max(1, len(profile.marks))
 
 
 class Panel:
@@ -22,8 +33,14 @@ class Panel:
         self.profile = profile = wrapper.profile or Profile(0, ())
         paths = record.leaves() or [(record.name,)]
         standards = {one.name: one for one in profile.standards}
+        self.unlearned = {
+            name: 1 - one.lacking / (one.holders + 1)
+            for name, one in standards.items()
+            if not profile.field(name) and name not in map(dotted, paths)
+        }
+        """The fields that were labelled and have no rule, each with the share of pages that seem to have it."""
         forms = {name: frozenset(one.forms) for name, one in standards.items()}
-        filled = max((field.pages for field in profile.fields), default=0)
+        self.filled = filled = max((field.pages for field in profile.fields), default=0)
         self.witnesses = {
             name: Witness(name, profile.field(name), standards.get(name), filled, forms) for name in map(dotted, paths)
         }
@@ -35,7 +52,10 @@ class Panel:
         }
         """The fields whose rules nobody has edited. What the learner believed says nothing of the others."""
         self.opinions = [
-            (Wrapper(one.nodes, name=wrapper.name), {name: one.trust[name] for name in one.trust if name in self.learned})
+            (
+                Wrapper(one.nodes, name=wrapper.name),
+                {name: one.trust[name] for name in one.trust if name in self.learned},
+            )
             for one in profile.opinions
         ]
 
@@ -47,13 +67,39 @@ class Panel:
             for name, trust in trusts.items():
                 if (values := theirs.get(name, [])) != columns.values[name]:
                     found[name] += filter(None, [self.witnesses[name].dissent(columns, values, trust, number)])
+        if missing := [name for name, values in columns.values.items() if not values]:
+            for name, sign in self._new_captions(page, missing):
+                found[name].append(sign)
         return columns, found
+
+    def _new_captions(self, page: Page, missing: list[str]) -> Iterator[tuple[str, Sign]]:
+        new = [one for one in captions_in(page.source, self.profile.slots) if one not in self._captions]
+        for name in missing if new else ():
+            standard = self.witnesses[name].standard
+            likeness, caption = max((resemblance(standard.cue if standard else "", one), one) for one in new)
+            reason = f"it is missing, and no labelled page had the caption {quoted(caption)}"
+            yield name, Sign("new_caption", "", reason, {"likeness": likeness})
+
+    @cached_property
+    def _captions(self) -> frozenset[str]:
+        return frozenset(self.profile.captions)
+
+    def no_record(self, page: Page) -> Sign | None:
+        """Against a page that gave no record, unless it is of another kind, as some of the profile's pages were."""
+        profile = self.profile
+        is_alike = bool(profile.marks) and marks_lost(marks_in(page.source), profile) <= MARKS_LOST
+        features: dict[str, float] = {"alike": is_alike, "none_labelled": not profile.blank}
+        if is_alike:
+            return Sign(NO_RECORD, "", "it gave no record, though it is built like the pages that do", features)
+        if self.filled < profile.pages and profile.marks:
+            return None
+        return Sign(NO_RECORD, "", "it gave no record", features)
 
     @cached_property
     def _backgrounds(self) -> dict[str, dict[str, float]]:
         backgrounds = {}
         for name, witness in self.witnesses.items():
-            own = {"bias": 1.0, "few_pages": float(self.profile.pages <= 5)}
+            own = {"bias": 1.0, "few_pages": float(self.profile.pages <= FEW_PAGES)}
             if (standard := witness.standard) and name in self.learned:
                 own["unsure"] = math.log((1.01 - standard.chance) / 0.04)
                 own["few_labels"] = 1 / math.sqrt(standard.values or 1)
@@ -67,7 +113,7 @@ class Panel:
         """A sign's own, and those of its field. A sign that many of a site's pages show is mostly the site's way."""
         standard = self.witnesses[name].standard
         features = sign.features | self._backgrounds[name]
-        if standard and sign.kind != RULE and self.profile.pages > 5:
+        if standard and sign.kind != RULE and self.profile.pages > FEW_PAGES:
             seen = standard.signs.get(sign.key, 0)
             features["rare"] = log_odds(self.profile.pages - seen, max(0, seen - 1)) - 2
         return features

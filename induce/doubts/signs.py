@@ -10,14 +10,16 @@ from typing import NamedTuple
 
 from induce.doubts import cues
 from induce.doubts.columns import Columns
-from induce.doubts.forms import END, NUMBERS, START, forms_of, kind_of, with_form
+from induce.doubts.forms import BAR, END, NUMBERS, START, forms_of, kind_of, with_form
 from induce.pages.text import squeeze, visible_text
 from induce.patml.profile import Dissent, FieldProfile, Standard, Trust
 
 _QUOTED = 40
 _VALUES_COMPARED = 20
-_STRAY = frozenset({*(START + mark for mark in ",;:.|)]"), *(mark + END for mark in ",;:|([")})
-_EDGES = frozenset(form for mark in punctuation + "…–—" if mark not in NUMBERS for form in (START + mark, mark + END))
+_STRAY = frozenset({*(START + mark for mark in ",;:.)]" + BAR), *(mark + END for mark in ",;:([" + BAR)})
+_EDGES = frozenset(
+    form for mark in punctuation + BAR + "–—" if mark not in NUMBERS for form in (START + mark, mark + END)
+)
 
 
 class Sign(NamedTuple):
@@ -71,7 +73,7 @@ class Witness:
         return {form: max(1, met.get(form, 0)) ** -0.5 for form in sorted(forms - self.forms)}
 
     def _oddness(self, values: list[str]) -> Iterator[Sign]:
-        if not self.forms and self.profile and self.profile.kinds:
+        if self.profile and self.profile.kinds:
             kinds = set(self.profile.kinds)
             kinds |= {"number", "mixed"} if kinds < {"number", "mixed"} else set()
             if odd := [value for value in values if kind_of(value) not in kinds]:
@@ -82,14 +84,19 @@ class Witness:
         surprises = self._surprises(forms)
         if stray := _STRAY.intersection(surprises):
             odd = with_form(values, min(stray))
-            features = {"separator": any(set(form) & set(",;|") for form in stray), "known": bool(self.forms)}
+            features: dict[str, float] = {
+                "separator": any(set(form) & {",", ";", BAR} for form in stray),
+                "known": bool(self.forms),
+            }
             yield Sign("stray", "", f"{quoted(odd[0])} has a stray mark at its edge", features, len(odd))
         elif self.forms:
             form = max(surprises, key=lambda form: (form in _EDGES, surprises[form]))
             odd = with_form(values, form)
             own = forms_of(odd[:1])
             alike = next((name for name, known in self.others.items() if own <= known), None)
-            reason = f"{quoted(odd[0])} is unlike the field's known values" + f", and like those of {alike}" * bool(alike)
+            reason = f"{quoted(odd[0])} is unlike the field's known values" + f", and like those of {alike}" * bool(
+                alike
+            )
             features = {
                 "surprise": surprises[form],
                 "mark_first": form in _EDGES and form[0] == START,
@@ -117,7 +124,10 @@ class Witness:
         for other, value in columns.shared.get(self.name, {}).items():
             if not (self.standard and other in self.standard.equals):
                 is_sibling = other.rpartition(".")[0] == self.name.rpartition(".")[0]
-                features = {"sibling": is_sibling, "namesake": other.split(".")[-1] == self.name.split(".")[-1]}
+                features: dict[str, float] = {
+                    "sibling": is_sibling,
+                    "namesake": other.split(".")[-1] == self.name.split(".")[-1],
+                }
                 yield Sign("shared", other, f"{quoted(value)} was also read as {other}", features)
 
     def _absence(self, columns: Columns) -> Iterator[Sign]:
@@ -130,10 +140,9 @@ class Witness:
         else:
             return
         if lacking and usual > unusual:
-            holder = group or "record"
             reason = f"it is missing from {lacking} of {holders}" if holders > 1 else "it is missing"
             features = {"usual": log_odds(usual, unusual), "in_group": bool(group), "share": lacking / holders}
-            yield Sign("missing", "", f"{reason}, though a {holder} usually has it", features, lacking)
+            yield Sign("missing", "", f"{reason}, though it is usually there", features, lacking)
 
     def _cued(self, values: list[str], source: str, columns: Columns) -> Iterator[Sign]:
         if not self.standard:
@@ -145,13 +154,15 @@ class Witness:
             if cued == read:
                 return
             unread, astray = Counter(cued) - Counter(read), Counter(read) - Counter(cued)
-            place = "in the place of its values" if cue[0] == "<" else f"after {quoted(visible_text(cue))}"
+            place = "in the field's usual place" if cue[0] == "<" else f"after {quoted(visible_text(cue))}"
             features: dict[str, float] = {"caption": cue[0] != "<"}
             if unread:
                 word = next(iter(unread))
                 features |= {"instead": bool(astray), "free": word not in cues.first_words(columns.owners)}
                 features |= {"opens_alike": any(form[0] == START for form in forms_of([word]) & self.forms)}
-                yield Sign("unread", "", f"{quoted(word + '…')} stands {place}, and was not read", features, len(unread))
+                yield Sign(
+                    "unread", "", f"{quoted(word + '…')} stands {place}, and was not read", features, len(unread)
+                )
             elif astray:
                 value = next(one for one in values if astray.keys() & cues.first_words([one]))
                 yield Sign("astray", "", f"{quoted(value)} does not stand {place}", features, len(astray))

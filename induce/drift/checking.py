@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from induce.drift.observing import Observation, doubt
+from induce.doubts.doubter import Doubter, Verdict
+from induce.doubts.panel import RULE
+from induce.doubts.signs import Sign
+from induce.drift.observing import Observation
 from induce.errors import PageError, WrapperError
 from induce.files import StrPath
 from induce.pages import Pages, find_pages, read_pages
@@ -19,6 +22,9 @@ _STRICT = 0.01
 _SUSPICIOUS = 0.25
 _SAMPLES = 3
 _PAGES_FOR_MARKS = 30
+_MORE_DOUBTED = 0.25
+
+Verdicts = dict[str, Verdict]
 
 
 @dataclass(frozen=True)
@@ -35,9 +41,10 @@ def check(wrapper: Wrapper | StrPath, pages: Pages, *, reporter: Reporter | None
     reporter = reporter or Reporter()
     wrapper = wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
     profile = wrapper.profile
-    if profile is None:
+    if profile is None or not any(field.pages for field in profile.fields):
         raise WrapperError(
-            f"{wrapper.name}: has no profile to compare with. Add one while it works: induce check --update"
+            f"{wrapper.name}: has no profile to compare with, or an empty one."
+            " Add one while it works: induce check --update"
         )
     sample = sample_of(find_pages(pages, fresh=True), PAGES_CHECKED)
     seen = []
@@ -52,7 +59,9 @@ def check(wrapper: Wrapper | StrPath, pages: Pages, *, reporter: Reporter | None
     is_changed = any(4 * pages_with[mark] < len(some) for mark in profile.marks + profile.joints)
     level = _SUSPICIOUS if is_changed else _STRICT / len(profile.fields or "1")
     ruled = {".".join(path) for path in wrapper.schema.record.leaves()}
-    signs = (_signs(field, profile, seen, level) for field in profile.fields if field.name in ruled)
+    doubter = Doubter(wrapper)
+    verdicts = {one.page.name: doubter.verdict(one.page, one.extraction.records) for one in seen}
+    signs = (_signs(field, profile, seen, verdicts, level) for field in profile.fields if field.name in ruled)
     return [drift for found in signs if (drift := next(found, None))]
 
 
@@ -64,7 +73,20 @@ def _chance(before: int, of_before: int, now: int, of_now: int) -> float:
     return float(fisher_exact([[now, of_now - now], [before, max(0, of_before - before)]], alternative="less").pvalue)
 
 
-def _signs(field: FieldProfile, profile: Profile, seen: list[Observation], level: float) -> Iterator[Drift]:
+def _doubted(name: str, having: list[Observation], verdicts: Verdicts) -> list[tuple[Sign, list[Observation]]]:
+    """The pages on which more than a few of a field's values are doubted, by cause."""
+    causes: dict[str, tuple[Sign, list[Observation]]] = {}
+    for one in having:
+        finding = verdicts[one.page.name].findings[name]
+        if finding.is_doubted and finding.sign.kind != RULE and 10 * finding.sign.extent > len(one.values[name]):
+            causes.setdefault(finding.sign.key, (finding.sign, []))[1].append(one)
+    return list(causes.values())
+
+
+def _signs(
+    field: FieldProfile, profile: Profile, seen: list[Observation], verdicts: Verdicts, level: float
+) -> Iterator[Drift]:
+    standard = next((one for one in profile.standards if one.name == field.name), None)
     having = [one for one in seen if field.name in one.values]
     lacking = sorted((one for one in seen if field.name not in one.values), key=lambda one: -len(one.values))
 
@@ -76,14 +98,11 @@ def _signs(field: FieldProfile, profile: Profile, seen: list[Observation], level
     is_gone = not having and ((field.pages and level == _SUSPICIOUS) or field.pages == profile.pages > 2)
     if is_gone or (now < 0.85 * then and _chance(field.pages, profile.pages, len(having), len(seen)) < level):
         yield drift(counts, lacking)
-    doubts = {}
-    for one in having:
-        reasons = [doubt(value, field, profile) for value in one.values[field.name]]
-        if 10 * sum(map(bool, reasons)) > len(reasons):
-            doubts[one.page.name] = next(filter(None, reasons))
-    odd = [one for one in having if one.page.name in doubts]
-    if 8 * len(odd) > len(having) and _chance(field.pages, field.pages, len(having) - len(odd), len(having)) < level:
-        yield drift(f"on {len(odd)} of {len(having)} pages, its value {doubts[odd[0].page.name]}", odd)
+    for sign, odd in _doubted(field.name, having, verdicts):
+        were = standard.signs.get(sign.key, 0) if standard else 0
+        is_common = len(odd) / len(having) > were / max(1, field.pages) + _MORE_DOUBTED
+        if is_common and _chance(field.pages - were, field.pages, len(having) - len(odd), len(having)) < level:
+            yield drift(f"is doubted on {len(odd)} of {len(having)} pages: {sign.reason}", odd)
     # A rule that counts rows still finds something when they are reordered, but under another caption.
     captions = {value.caption for one in having for value in one.values[field.name][:1]}
     is_moved = len(having) > 2 and len(captions) == 1 and field.after and captions.isdisjoint(field.after)

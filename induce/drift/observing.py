@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from induce.doubts.forms import kind_of
 from induce.pages import Page
 from induce.pages.captions import NEAR, words_before
 from induce.pages.document import Document
@@ -31,11 +32,6 @@ class Value(NamedTuple):
         return self.text.span[0]
 
 
-def kind_of(text: str) -> str:
-    has_digit, has_letter = any(map(str.isdigit, text)), any(map(str.isalpha, text))
-    return "mixed" if has_digit and has_letter else "number" if has_digit else "words" if has_letter else "marks"
-
-
 @dataclass
 class Observation:
     page: Page
@@ -58,8 +54,7 @@ class Observation:
         return found
 
 
-def profile_of(wrapper: Wrapper, pages: list[Page]) -> Profile:
-    seen = [Observation.of(wrapper, page) for page in pages]
+def profile_of(wrapper: Wrapper, seen: list[Observation]) -> Profile:
     record = wrapper.schema.record
     fields = []
     for path in record.leaves():
@@ -76,7 +71,7 @@ def profile_of(wrapper: Wrapper, pages: list[Page]) -> Profile:
     marks = _steady(filled, template.pages_with_mark, lambda source, start, end: marks_in(source[start:end]))
     # The joint before a value shows only with the value's first character.
     joints = _steady(filled, template.pages_with_joint, lambda source, start, end: joints_in(source[start : end + 1]))
-    return Profile(len(pages), tuple(fields), marks, outline_digest(wrapper.nodes), joints)
+    return Profile(len(seen), tuple(fields), marks, outline_digest(wrapper.nodes), joints)
 
 
 def _steady(
@@ -90,21 +85,3 @@ def _steady(
             signs = signs_between(source, source.find("<", max(0, first.start - NEAR)), first.start)
             near.update(sign for sign in signs if pages_with[sign] >= 0.95 * len(seen))
     return tuple(sorted(sorted(near, key=lambda sign: (-near[sign], sign))[:MARKS_KEPT]))
-
-
-def doubt(value: Value, field: FieldProfile, profile: Profile) -> str | None:
-    """Why a value may be wrong, if it differs from all that its rule found when it was learned."""
-    if not field.values:
-        return None
-    if (kind := kind_of(value.text)) not in field.kinds and {kind, *field.kinds} != {"number", "mixed"}:
-        return f"holds {'words and numbers' if kind == 'mixed' else kind}, unlike the values it was learned on"
-    if len(value.text) > 2 * field.longest + 10:
-        return "is much longer than the values it was learned on"
-    others = {caption for other in profile.fields for caption in other.after} | set(profile.marks)
-    if field.after and value.caption not in field.after and value.caption in others:
-        return f'follows "{value.caption}", not "{field.after[0]}"'
-    return None
-
-
-def marks_lost(marks: set[str], profile: Profile) -> float:
-    return sum(mark not in marks for mark in profile.marks) / max(1, len(profile.marks))

@@ -19,7 +19,7 @@ from induce.records import by_field
 from induce.reporting import Quiet, Reporter
 from induce.workflows.drafting import draft_from_examples
 from induce.workflows.learn import LearnResult, finished
-from induce.workflows.suggest import choose_pages
+from induce.workflows.suggest import advise
 
 ROWS_WHEN_PARTIAL = 3
 
@@ -81,9 +81,8 @@ def _guided_pages(site: LabelledSite, protocol: Protocol) -> list[str]:
     unknown = site.directory.sources.keys() - site.truth.keys()
     for _ in range(protocol.examples):
         examples = examples_of(site, names, protocol)
-        result = learn_site(site, examples, protocol) if any(example.records for example in examples) else None
-        wrapper, rankings = (result.wrapper, result.rankings) if result else (None, ())
-        names += [one.page for one in choose_pages(site.directory, examples, wrapper, rankings, 1, Quiet(), unknown)]
+        wrapper = learn_site(site, examples, protocol).wrapper if any(one.records for one in examples) else None
+        names += [one.page for one in advise(site.directory, examples, wrapper, 1, Quiet(), unknown).suggestions]
     return names
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from induce.drift.observing import marks_lost
+from induce.doubts.panel import marks_lost
 from induce.errors import WrapperError
 from induce.files import StrPath
 from induce.pages import Page

@@ -1,11 +1,13 @@
 """What is done with each page: a wrapper, the wrapper that fits, a model, or a wrapper and then a model."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, fields
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
+from induce.doubts.doubter import Doubter, doubts_of
 from induce.errors import WrapperError
 from induce.extraction.choosing import best_fit, load_wrappers, united
 from induce.files import StrPath
@@ -23,29 +25,45 @@ class Reader:
     chooses: bool = False
     spans: bool = False
     links: bool = False
-    with_model: Callable[[Wrapper | None, Page, bool], Extraction] | None = None
+    with_model: Callable[[Doubter | None, Page, bool], Extraction] | None = None
+    doubts: bool = False
+
+    @cached_property
+    def doubters(self) -> dict[int, Doubter]:
+        return {id(wrapper): Doubter(wrapper) for wrapper in self.wrappers}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The doubters belong to this process's wrappers."""
+        return Reader, tuple(getattr(self, one.name) for one in fields(self))
 
     def read(self, page: Page) -> Extraction:
         fitting = best_fit(self.wrappers, page) if self.chooses else None
         wrapper = fitting.wrapper if fitting else None if self.chooses else next(iter(self.wrappers), None)
         spans = self.spans or self.links
         if self.with_model:
-            extraction = self.with_model(wrapper, page, spans)
+            extraction = self.with_model(self.doubters.get(id(wrapper)), page, spans)
         elif fitting and not spans:
             extraction = fitting.extraction
         elif wrapper:
             extraction = wrapper.program.run(page, spans)
         else:
-            return Extraction(page.name, [], problems=["fits none of the wrappers. Learn one for its site."])
+            extraction = Extraction(page.name, [], problems=["fits none of the wrappers. Learn one for its site."])
+        if self.doubts:
+            extraction.doubts = doubts_of(self.doubters.get(id(wrapper)), page, extraction)
         if self.chooses and wrapper:
             extraction.engine = Path(wrapper.name).name
-        if self.links:
+        if self.links and extraction.spans is not None:
             extraction.links = map_values(located_records(extraction), lambda value: link_at(page, value.span))
         return extraction
 
 
 def prepare(
-    wrapper: Wrapper | StrPath | None, pages: Pages, model: StrPath | None, spans: bool, links: bool = False
+    wrapper: Wrapper | StrPath | None,
+    pages: Pages,
+    model: StrPath | None,
+    spans: bool,
+    links: bool = False,
+    doubts: bool = False,
 ) -> tuple[Reader, Iterator[PageSource]]:
     if wrapper is None and model is None:
         raise WrapperError("There is neither a wrapper nor a model to extract with. Give one.")
@@ -56,7 +74,7 @@ def prepare(
     # A wrong path must be an error before any output is opened.
     first = list(islice(sources, 1))
     if model is None:
-        return Reader(wrappers, united(records), chooses, spans, links), chain(first, sources)
+        return Reader(wrappers, united(records), chooses, spans, links, doubts=doubts), chain(first, sources)
 
     from induce.models.classifier.fallback import read_with_model
     from induce.models.classifier.tagger import TEMPLATE_PAGES, Tagger, load_model
@@ -66,4 +84,4 @@ def prepare(
     first = [source.detached() if callable(source.content) else source for source in first]
     with_model = partial(read_with_model, Tagger.for_site(classifier, list(read_pages(first, str))))
     record = united(records if wrappers and not chooses else [*records, classifier.domain.schema.record])
-    return Reader(wrappers, record, chooses, spans, links, with_model), chain(first, sources)
+    return Reader(wrappers, record, chooses, spans, links, with_model, doubts), chain(first, sources)

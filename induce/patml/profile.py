@@ -1,9 +1,10 @@
 """What a wrapper found when it was learned. It changes no record: doubts, drift and edits are judged against it."""
 
-import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Any
+from urllib.parse import unquote
 
 from lxml import etree
 
@@ -12,6 +13,7 @@ from induce.patml.reader import read_children
 from induce.patml.writer import INDENT, node_lines, start_tag
 
 SEPARATOR = "|"
+_RESERVED = str.maketrans({"%": "%25", "=": "%3D", SEPARATOR: "%7C"})
 
 
 class Dissent(IntEnum):
@@ -44,7 +46,6 @@ class Standard:
     """What a field is like where it is known to be right: on the labelled pages, or on those given as the standard."""
 
     name: str
-    pages: int
     values: int
     holders: int
     """The records, items or groups that could have had it."""
@@ -93,34 +94,88 @@ class Profile:
     standards: tuple[Standard, ...] = ()
     """Version 1 has none."""
     opinions: tuple[SecondOpinion, ...] = ()
+    blank: int = 0
+    """The pages that were labelled as holding no record."""
+    slots: tuple[str, ...] = ()
+    """The start tags that hold captions and headers."""
+    captions: tuple[str, ...] = ()
+    """What those held on the pages that set the standard."""
 
     def field(self, name: str) -> FieldProfile | None:
         return next((field for field in self.fields if field.name == name), None)
 
 
-def read_profile(root: etree._Element) -> Profile | None:
-    def listed(node: etree._Element, name: str) -> tuple[str, ...]:
-        return tuple(filter(None, node.get(name, "").split(SEPARATOR)))
+def _listed(node: etree._Element, name: str) -> tuple[str, ...]:
+    return tuple(filter(None, node.get(name, "").split(SEPARATOR)))
 
-    def field(node: etree._Element) -> FieldProfile:
-        pages, values, longest = (int(node.get(name, 0)) for name in ("pages", "values", "longest"))
-        kinds, after = listed(node, "kinds"), listed(node, "after")
-        return FieldProfile(node.get("name", ""), pages, values, longest, kinds, after, node.get("rule", ""))
 
-    node = root.find("profile")
-    if node is None:
-        return None
-    fields = tuple(map(field, node.findall("field")))
-    return Profile(
-        int(node.get("pages", 0)), fields, listed(node, "marks"), node.get("outline", ""), listed(node, "joints")
+def _keyed(node: etree._Element, name: str) -> Iterator[tuple[str, str]]:
+    return ((unquote(key), value) for key, _, value in (entry.partition("=") for entry in _listed(node, name)))
+
+
+def _numbers(node: etree._Element, names: str) -> dict[str, Any]:
+    return {name: int(node.get(name, 0)) for name in names.split()}
+
+
+def _field(node: etree._Element) -> FieldProfile:
+    kinds, after, numbers = _listed(node, "kinds"), _listed(node, "after"), _numbers(node, "pages values longest")
+    return FieldProfile(node.get("name", ""), kinds=kinds, after=after, rule=node.get("rule", ""), **numbers)
+
+
+def _standard(node: etree._Element) -> Standard:
+    return Standard(
+        node.get("name", ""),
+        forms=_listed(node, "forms"),
+        met={form: int(pages) for form, pages in _keyed(node, "met")},
+        equals=_listed(node, "equals"),
+        cue=node.get("cue", ""),
+        chance=float(node.get("chance", 0)),
+        signs={sign: int(pages) for sign, pages in _keyed(node, "signs")},
+        **_numbers(node, "values holders lacking shortest longest missed"),
     )
 
 
+def _opinion(node: etree._Element) -> SecondOpinion:
+    trust = {name: tuple(map(float, numbers.split())) for name, numbers in _keyed(node, "trust")}
+    return SecondOpinion(read_children(node)[1], trust)
+
+
+def read_profile(root: etree._Element) -> Profile | None:
+    node = root.find("profile")
+    if node is None:
+        return None
+    return Profile(
+        fields=tuple(map(_field, node.findall("field"))),
+        marks=_listed(node, "marks"),
+        outline=node.get("outline", ""),
+        joints=_listed(node, "joints"),
+        standards=tuple(map(_standard, node.findall("standard"))),
+        opinions=tuple(map(_opinion, node.findall("second"))),
+        slots=_listed(node, "slots"),
+        captions=_listed(node, "captions"),
+        **_numbers(node, "pages blank"),
+    )
+
+
+def _tag(name: str, attributes: dict[str, Any]) -> str:
+    def spelled(value: Any) -> str:
+        if isinstance(value, dict):
+            return SEPARATOR.join(f"{key.translate(_RESERVED)}={one}" for key, one in value.items())
+        return SEPARATOR.join(value) if isinstance(value, tuple) else str(value)
+
+    return start_tag(name, {key: spelled(value) for key, value in attributes.items()})
+
+
 def profile_lines(profile: Profile) -> Iterator[str]:
-    attributes = {"pages": str(profile.pages), "outline": profile.outline, "marks": SEPARATOR.join(profile.marks)}
-    attributes["joints"] = SEPARATOR.join(profile.joints)
-    yield f"{INDENT}{start_tag('profile', attributes)}>"
-    for field in profile.fields:
-        own = {name: SEPARATOR.join(v) if isinstance(v, tuple) else str(v) for name, v in vars(field).items()}
-        yield f"{INDENT * 2}{start_tag('field', own)}/>"
+    names = ("pages", "outline", "marks", "joints", "slots", "captions", *["blank"] * bool(profile.blank))
+    yield f"{INDENT}{_tag('profile', {name: getattr(profile, name) for name in names})}>"
+    for one in profile.fields:
+        yield f"{INDENT * 2}{_tag('field', vars(one))}/>"
+    for standard in profile.standards:
+        yield f"{INDENT * 2}{_tag('standard', {name: value for name, value in vars(standard).items() if value})}/>"
+    for opinion in profile.opinions:
+        trust = {name: " ".join(f"{min(one, 0.99):.2f}" for one in numbers) for name, numbers in opinion.trust.items()}
+        # On one line, so that nobody takes them for the rules that give the records.
+        rules = "".join(line.lstrip() for node in opinion.nodes for line in node_lines(node, 0))
+        yield f"{INDENT * 2}{_tag('second', {'trust': trust})}>{rules}</second>"
     yield f"{INDENT}</profile>"

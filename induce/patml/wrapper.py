@@ -68,7 +68,8 @@ class Wrapper:
         return Schema(self.schema_name, check(self.nodes, self.name))
 
     def to_patml(self) -> str:
-        attributes = {"version": str(version_of(self.nodes)), "schema": self.schema_name, "checksum": self.checksum}
+        version = 2 if self.profile and self.profile.standards else version_of(self.nodes)
+        attributes = {"version": str(version), "schema": self.schema_name, "checksum": self.checksum}
         lines = [
             '<?xml version="1.0" encoding="UTF-8"?>',
             *writer.comment_lines(self.comments, 0),

@@ -95,7 +95,7 @@ def workbench(project: Project) -> FastAPI:
 
     @app.post("/api/review")
     def review(edit: Edit) -> dict[str, Any]:
-        return reviewing.review(edit.wrapper(), project.saved, list(project.pages.values()))
+        return reviewing.review(edit.wrapper(), project.saved, list(project.pages.values()), project.labelled)
 
     @app.post("/api/changes")
     def changes(edit: Edit) -> dict[str, Any]:

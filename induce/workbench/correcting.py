@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from induce.drift.observing import Observation, doubt
+from induce.doubts.doubter import Doubter
 from induce.errors import ExampleError
 from induce.examples.picking import most_informative
 from induce.examples.reading import Example
@@ -84,14 +84,13 @@ class Corrector:
 
     def _trusted(self, path: FieldPath) -> dict[str, Example]:
         """With no labels, the wrapper's own values stand in for them, where nothing casts doubt on them."""
-        profile = self.wrapper.profile if self.wrapper else None
-        field = profile.field(dotted(path)) if profile else None
         found = {}
-        for page in list(self.pages.values())[:PAGES_SAMPLED] if self.wrapper else ():
-            assert self.wrapper
-            values = Observation.of(self.wrapper, page).values.get(dotted(path), [])
-            if values and not (profile and field and any(doubt(value, field, profile) for value in values)):
-                found[page.name] = self._found(page)
+        if self.wrapper:
+            doubter = Doubter(self.wrapper)
+            for page in list(self.pages.values())[:PAGES_SAMPLED]:
+                records = self._found(page)
+                if dotted(path) in by_field(records) and dotted(path) not in doubter.verdict(page, records).doubts:
+                    found[page.name] = records
         return {name: Example(name, found[name], origin="the wrapper") for name in most_informative(found, 3)}
 
 

@@ -1,21 +1,30 @@
 """A wrapper's values over many pages: what is doubtful, and what an edit changes."""
 
-from collections import Counter
 from collections.abc import Iterator
-from statistics import median
+from dataclasses import replace
 from typing import Any
 
-from induce.drift.observing import Observation, doubt, kind_of
+from induce.doubts.columns import differences
+from induce.doubts.doubter import WHOLE_PAGE, Doubter
+from induce.doubts.signs import quoted
+from induce.doubts.standards import Known
+from induce.drift.observing import Observation
 from induce.errors import WrapperError
 from induce.examples.reading import Example
+from induce.examples.training_set import PAGES_SAMPLED
 from induce.pages import Page
-from induce.pages.text import squeeze
 from induce.patml import Wrapper
 from induce.records import by_field
 from induce.schema import dotted
 from induce.workbench.running import placed
+from induce.workflows.edits import sealed
+from induce.workflows.summary import wrong_fields
 
 CHANGES_SHOWN = 300
+_VALUES_SHOWN = 20
+
+Doubts = dict[str, tuple[float, str]]
+"""By field, a rank and a reason."""
 
 
 def _observed(wrapper: Wrapper, pages: list[Page]) -> Iterator[Observation]:
@@ -27,32 +36,62 @@ def _observed(wrapper: Wrapper, pages: list[Page]) -> Iterator[Observation]:
         yield seen
 
 
-def review(wrapper: Wrapper, saved: Wrapper | None, pages: list[Page]) -> dict[str, Any]:
-    """A row for each page, those with the most doubts first."""
+def review(
+    wrapper: Wrapper, saved: Wrapper | None, pages: list[Page], labelled: list[tuple[Page, Example]]
+) -> dict[str, Any]:
+    """A row for each page, and a list of the doubted cells. In both, what is likeliest to be wrong comes first."""
     seen = list(_observed(wrapper, pages))
-    names = list(map(dotted, wrapper.schema.record.leaves()))
-    profile = saved.profile if saved else None
-    rows: list[dict[str, Any]] = [{"page": one.page.name, "cells": []} for one in seen]
-    coverage = []
-    for name in names:
-        values = [str(value.text) for one in seen for value in one.values.get(name, ())]
-        kinds = Counter(map(kind_of, values))
-        usual_length = median(map(len, values or [""]))
-        coverage.append(sum(name in one.values for one in seen))
-        field = profile.field(name) if profile else None
-        for row, one in zip(rows, seen, strict=True):
-            own = one.values.get(name, [])
-            doubts = [doubt(value, field, profile) for value in own] if profile and field else []
-            doubts += ["is unlike this field's other values" for v in own if 12 * kinds[kind_of(v.text)] < len(values)]
-            doubts += ["is much longer than the others" for value in own if len(value.text) > 3 * usual_length + 15]
-            doubts += ["has a stray mark at its edge" for value in own if {value.text[0], value.text[-1]} & set(",;:|")]
-            if not own and one.values and coverage[-1] >= 0.96 * len(seen):
-                doubts.append("is missing, though nearly every page has it")
-            row["cells"].append(
-                {"values": [value.text for value in own][:20], "doubt": next(filter(None, doubts), None)}
-            )
-    rows.sort(key=lambda row: -sum(bool(cell["doubt"]) for cell in row["cells"]))
-    return {"fields": names, "coverage": coverage, "rows": rows}
+    doubter = Doubter(_with_standards(wrapper, saved, pages, labelled))
+    examples = {page.name: example for page, example in labelled}
+    taught = {name for example in examples.values() for name in by_field(example.records)}
+    names = list(dict.fromkeys([*map(dotted, wrapper.schema.record.leaves()), *sorted(taught)]))
+    doubts, rows = [], {}
+    for one in seen:
+        page, values = one.page, by_field(one.extraction.records)
+        example = examples.get(page.name)
+        own = _against_labels(wrapper, page, example, taught) if example else _doubted(doubter, one)
+        doubts += [
+            (-chance, page.name, name, reason, values.get(name, [])[:_VALUES_SHOWN])
+            for name, (chance, reason) in own.items()
+        ]
+        reasons = {name: reason for name, (_, reason) in own.items()}
+        cells = [{"values": values.get(name, [])[:_VALUES_SHOWN], "doubt": reasons.get(name)} for name in names]
+        rows[page.name] = {"page": page.name, "doubt": reasons.get(WHOLE_PAGE), "cells": cells}
+    doubts.sort()
+    return {
+        "fields": names,
+        "coverage": [sum(name in one.values for one in seen) for name in names],
+        "rows": [rows[page] for page in dict.fromkeys([*(one[1] for one in doubts), *rows])],
+        "doubts": [dict(zip(("page", "field", "reason", "values"), one[1:], strict=True)) for one in doubts],
+    }
+
+
+def _with_standards(
+    wrapper: Wrapper, saved: Wrapper | None, pages: list[Page], labelled: list[tuple[Page, Example]]
+) -> Wrapper:
+    """A wrapper whose file sets no standard is held to its labels, or else to its own values on the other pages."""
+    wrapper = replace(wrapper, profile=saved.profile if saved else None)
+    if wrapper.profile and wrapper.profile.standards:
+        return wrapper
+    known = [Known(page, example.records, example.partial) for page, example in labelled]
+    return sealed(wrapper, pages[:PAGES_SAMPLED], wrapper, known)
+
+
+def _doubted(doubter: Doubter, seen: Observation) -> Doubts:
+    verdict = doubter.verdict(seen.page, seen.extraction.records)
+    return {
+        name: (1.0 if name == WHOLE_PAGE else verdict.findings[name].chance, reason)
+        for name, reason in verdict.doubts.items()
+    }
+
+
+def _against_labels(wrapper: Wrapper, page: Page, example: Example, taught: set[str]) -> Doubts:
+    """These are no doubts but known faults, so they stand above all."""
+    return {
+        name: (2.0, f"its label is {quoted(missed[0])}" if missed else f"{quoted(extra[0])} is not labelled")
+        for name, (missed, extra) in wrong_fields(wrapper, page, example).items()
+        if name in taught
+    }
 
 
 def changes(
@@ -84,5 +123,4 @@ def changes(
 
 
 def _errors(found: list[str], labelled: list[str], partial: bool) -> int:
-    got, wanted = (Counter(map(squeeze, values)) for values in (found, labelled))
-    return (wanted - got).total() + (0 if partial else (got - wanted).total())
+    return sum(map(len, differences(found, labelled, partial)))

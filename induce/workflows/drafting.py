@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
+from math import prod
 
+from induce.doubts.standards import Beliefs
 from induce.errors import ExampleError
 from induce.examples.training_set import TrainingSet
 from induce.learning.context import Settings
@@ -27,6 +29,15 @@ class Draft:
     opinions: tuple[SecondOpinion, ...] = ()
     is_from_model: bool = False
     """Whether its labels are a model's guesses, which it need not reproduce."""
+
+    @property
+    def beliefs(self) -> Beliefs:
+        """A field is right where its own rule is, and those that find its record and its group."""
+        chances = {}
+        for name in map(dotted, self.wrapper.schema.record.leaves() if self.rankings else ()):
+            serving = [one for one in self.rankings if any(f"{name}.".startswith(at and f"{at}.") for at in one.paths)]
+            chances[name] = prod(one.options[0].chance for one in serving)
+        return Beliefs(chances, self.opinions)
 
 
 def try_draft(training_set: TrainingSet, reporter: Reporter, settings: Settings | None = None) -> Draft | None:

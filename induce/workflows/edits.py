@@ -1,15 +1,18 @@
 """Keeping what a person edited when a wrapper is learned again."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from induce.drift.observing import profile_of
+from induce.doubts.standards import Beliefs, Known, with_standards
+from induce.drift.observing import Observation, profile_of
 from induce.errors import OutputError, WrapperError
 from induce.files import StrPath
 from induce.pages import Page
-from induce.patml import Wrapper
+from induce.patml import Wrapper, located_records
 from induce.patml.editing.combining import combinations
 from induce.patml.editing.grafting import outline_digest, rule_digest, unit_of, units_of
+from induce.patml.profile import Profile
 from induce.patml.wrapper import checksum_of, refuse_if_edited
 from induce.schema import Field, FieldPath, dotted
 
@@ -35,26 +38,49 @@ def has_edited_outline(wrapper: Wrapper) -> bool:
     return not wrapper.profile or wrapper.profile.outline != outline_digest(wrapper.nodes)
 
 
-def sealed(wrapper: Wrapper, pages: list[Page], old: Wrapper | None = None) -> Wrapper:
-    """The wrapper with its profile, as it reads back from its file. Rules that are `old`'s edits stay marked so."""
+def sealed(
+    wrapper: Wrapper,
+    pages: list[Page],
+    old: Wrapper | None = None,
+    known: Sequence[Known] = (),
+    beliefs: Beliefs | None = None,
+    record: Field | None = None,
+) -> Wrapper:
+    """The wrapper with its profile, as it reads back from its file. Rules that are `old`'s edits stay marked so.
+
+    `record` has the fields of `known`, of which some may have no rule.
+    """
     # Digests are of the nodes as they are read back, which is how later ones will be taken.
     wrapper = Wrapper.parse(replace(wrapper, checksum=None).to_patml())
-    profile = profile_of(wrapper, pages)
+    seen = [Observation.of(wrapper, page) for page in pages]
+    profile = profile_of(wrapper, seen)
+    ruled = wrapper.schema.record
     if old:
-        record = wrapper.schema.record
         kept = [u for u in edited_units(old) if rule_digest(old.nodes, u) == rule_digest(wrapper.nodes, u)]
         fields = [
-            replace(field, rule="") if unit_of(record, path) in kept else field
-            for path, field in zip(record.leaves(), profile.fields, strict=True)
+            replace(field, rule="") if unit_of(ruled, path) in kept else field
+            for path, field in zip(ruled.leaves(), profile.fields, strict=True)
         ]
         # A field that was deleted keeps its line, or the next run would bring it back.
         gone = [field for field in (old.profile.fields if old.profile else ()) if not profile.field(field.name)]
         fields += [field for field in gone if tuple(field.name.split(".")) in kept]
         is_kept = has_edited_outline(old) and outline_digest(old.nodes) == profile.outline
         profile = replace(profile, fields=tuple(fields), outline="" if is_kept else profile.outline)
-    wrapper = replace(wrapper, profile=profile)
+    read = [(one.page, located_records(one.extraction)) for one in seen]
+    beliefs = beliefs or _lasting_beliefs(old, profile)
+    profile = with_standards(replace(wrapper, profile=profile), read, known, beliefs, record or ruled)
+    wrapper = Wrapper.parse(replace(wrapper, profile=profile).to_patml())
     is_learned = all(field.rule for field in profile.fields) and profile.outline and not edited_units(wrapper)
-    return Wrapper.parse(replace(wrapper, checksum=checksum_of(wrapper.to_patml()) if is_learned else None).to_patml())
+    return replace(wrapper, checksum=checksum_of(wrapper.to_patml()) if is_learned else None)
+
+
+def _lasting_beliefs(old: Wrapper | None, profile: Profile) -> Beliefs:
+    """What the learner thought of the rules that are still as it wrote them."""
+    if not (old and old.profile):
+        return Beliefs({}, ())
+    rules = {(field.name, field.rule) for field in profile.fields if field.rule}
+    same = {field.name for field in old.profile.fields if (field.name, field.rule) in rules}
+    return Beliefs({one.name: one.chance for one in old.profile.standards if one.name in same}, old.profile.opinions)
 
 
 def wrapper_to_update(path: StrPath) -> Wrapper | None:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from induce.doubts.forecast import Forecast
+from induce.doubts.standards import Known
 from induce.errors import ExampleError
 from induce.examples.reading import Examples
 from induce.examples.training_set import gather
@@ -25,6 +27,7 @@ class LearnResult:
     kept: list[str]
     """The fields whose rules a person edited."""
     problems: list[str]
+    forecast: Forecast
 
 
 def learn(
@@ -53,13 +56,15 @@ def finished(draft: Draft, edited: Wrapper | None = None) -> LearnResult:
     """Keep whatever a person changed in `edited`, add the profile, and run the result on the examples."""
     training_set = draft.training_set
     wrapper = with_edits(draft.wrapper, edited, training_set.schema.record) if edited else draft.wrapper
-    wrapper = sealed(wrapper, training_set.pages, edited)
-    fields, problems = summarise(wrapper, training_set)
+    known = [Known(page, example.records, example.partial) for page, example in training_set.labelled]
+    wrapper = sealed(wrapper, training_set.pages, edited, known, draft.beliefs, training_set.schema.record)
+    summary = summarise(wrapper, training_set)
+    fields, problems = summary.fields, summary.problems
     kept = [dotted(unit) for unit in edited_units(edited)] if edited else []
     if not draft.is_from_model:
         # A field that a person deleted is not one that could not be learned.
         problems += filter(None, (field.problem() for field in fields if field.has_rule or field.name not in kept))
-    return LearnResult(wrapper, fields, draft.rankings, kept, problems)
+    return LearnResult(wrapper, fields, draft.rankings, kept, problems, summary.forecast)
 
 
 def finish_into(path: StrPath, draft: Draft, reporter: Reporter, force: bool = False) -> LearnResult:

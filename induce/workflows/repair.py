@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from induce.doubts.standards import Known
 from induce.errors import ExampleError, PageError
 from induce.examples.conforming import conform
 from induce.examples.inferring import infer_schema
@@ -71,7 +72,8 @@ def repair(
         if rule_digest(old.nodes, unit) != rule_digest(best.nodes, unit):
             reporter.problem(f"'{dotted(unit)}' was edited by hand and no longer worked, so it was learned again.")
     sample = list(read_pages(directory.sample(PAGES_SAMPLED), reporter.problem))
-    return replace(sealed(best, sample, old), original=old.original)
+    right = [Known(page, example.records, example.partial) for page, example in known]
+    return replace(sealed(best, sample, old, right, record=schema.record), original=old.original)
 
 
 def _found_again(

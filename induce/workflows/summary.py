@@ -1,10 +1,14 @@
 """How each field of a wrapper stands: on the examples, and on the other pages."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 
+from induce.doubts.columns import differences
+from induce.doubts.doubter import Doubter, Verdict
+from induce.doubts.forecast import Forecast
+from induce.doubts.panel import RULE
+from induce.examples.reading import Example
 from induce.examples.training_set import TrainingSet
-from induce.pages.text import squeeze
+from induce.pages import Page
 from induce.patml import Wrapper
 from induce.records import by_field
 from induce.schema import dotted
@@ -22,44 +26,77 @@ class FieldSummary:
     pages_covered: int = 0
     samples: list[str] = field(default_factory=list)
     differences: list[str] = field(default_factory=list)
+    expected: float | None = None
+    """The share of the other pages on which it can be expected to be right."""
+    is_label_doubted: bool = False
 
     def problem(self) -> str | None:
         if self.labelled and not self.reproduced:
             return f"'{self.name}' could not be learned. Label it on another page, or write its rule by hand."
-        if self.differences:
-            more = f", and {len(self.differences) - 1} more" if len(self.differences) > 1 else ""
-            return f"'{self.name}': {self.differences[0]}{more}. Check that page's labels."
-        return None
+        if not self.differences:
+            return None
+        first, *rest = self.differences
+        found = first + f", and {len(rest)} more" * bool(rest)
+        if self.is_label_doubted:
+            return f"'{self.name}': {found}. It stands where the other pages' labels do. Check that page's labels."
+        return f"'{self.name}' could not be learned fully: {found}. Label a similar page, or edit its rule."
 
 
-def summarise(wrapper: Wrapper, training_set: TrainingSet) -> tuple[list[FieldSummary], list[str]]:
-    """Each field's summary, and each kind of problem that the runtime met, with the first page that had it."""
+@dataclass
+class Summary:
+    fields: list[FieldSummary]
+    problems: list[str]
+    """Each kind of problem that the runtime met, with the first page that had it."""
+    forecast: Forecast
+
+
+def summarise(wrapper: Wrapper, training_set: TrainingSet) -> Summary:
     ruled = set(wrapper.schema.record.leaves())
-    found = {}
+    doubter = Doubter(wrapper)
+    found, verdicts = {}, {}
     problems: dict[str, str] = {}
     for page in training_set.pages:
         extraction = wrapper.run(page)
         found[page.name] = by_field(extraction.records)
+        verdicts[page.name] = doubter.verdict(page, extraction.records)
         problems = dict.fromkeys(extraction.problems, page.name) | problems
+    forecast = Forecast(
+        doubter, {one.name: verdicts[one.name] for one in training_set.others if verdicts[one.name].findings}
+    )
     labels = [(example, by_field(example.records)) for _, example in training_set.labelled]
     summaries = []
     for path in training_set.schema.record.leaves():
         name = dotted(path)
-        summary = FieldSummary(name, path in ruled, pages=len(found))
+        summary = FieldSummary(name, path in ruled, pages=len(found), expected=forecast.field(name))
+        agreeing, disputes = 0, []
         for example, fields in labels:
-            wanted, got = fields.get(name, []), found[example.page].get(name, [])
-            missed, extra = _lacking(wanted, got), [] if example.partial else _lacking(got, wanted)
+            wanted = fields.get(name, [])
+            missed, extra = differences(found[example.page].get(name, []), wanted, example.partial)
             summary.labelled += len(wanted)
             summary.reproduced += len(wanted) - len(missed)
-            summary.differences += [f"on {example.page} the rule misses {value!r}" for value in missed]
             summary.differences += [f"on {example.page} the rule finds {value!r}, not labelled" for value in extra]
+            summary.differences += [f"on {example.page} the rule misses {value!r}" for value in missed]
+            if missed or extra:
+                disputes.append(_is_against_label(doubter, name, verdicts[example.page], missed, extra))
+            agreeing += bool(wanted) and not (missed or extra)
+        summary.is_label_doubted = disputes == [True] and agreeing > 1
         values = [fields[name][0] for fields in reversed(found.values()) if name in fields]
         summary.pages_covered = len(values)
         summary.samples = list(dict.fromkeys(values))[:SAMPLES]
         summaries.append(summary)
-    return summaries, [f"{page}: {problem}" for problem, page in problems.items()]
+    return Summary(summaries, [f"{page}: {problem}" for problem, page in problems.items()], forecast)
 
 
-def _lacking(values: list[str], among: list[str]) -> list[str]:
-    spellings = {squeeze(value): str(value) for value in values}
-    return [spellings[key] for key in (Counter(map(squeeze, values)) - Counter(map(squeeze, among))).elements()]
+def _is_against_label(doubter: Doubter, name: str, verdict: Verdict, missed: list[str], extra: list[str]) -> bool:
+    """Whether the rule reads another value altogether, behind the field's own caption, with no sign against it."""
+    if not extra or any(one in other or other in one for one in missed for other in extra):
+        return False
+    standard = doubter.panel.witnesses[name].standard
+    return bool(standard and standard.cue and verdict.findings[name].sign.kind == RULE)
+
+
+def wrong_fields(wrapper: Wrapper, page: Page, example: Example) -> dict[str, tuple[list[str], list[str]]]:
+    """Where a wrapper fails a page's labels: each field's values that it misses, and those that it should not find."""
+    found, wanted = by_field(wrapper.run(page).records), by_field(example.records)
+    pairs = {name: differences(found.get(name, []), wanted.get(name, []), example.partial) for name in wanted | found}
+    return {name: pair for name, pair in pairs.items() if any(pair)}

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from induce.drift.observing import Observation, doubt, marks_lost
+from induce.doubts.doubter import Doubter
+from induce.doubts.panel import MARKS_LOST, marks_lost
+from induce.drift.observing import Observation
 from induce.models.classifier.tagger import TEMPLATE_PAGES, Classifier, Tagger, confidences, extraction_of
 from induce.pages import Page
 from induce.patml import Extraction, Record, Wrapper, located_records
@@ -12,8 +14,8 @@ from induce.patml.editing.grafting import unit_of
 from induce.records import by_field, leaves, merge, select
 from induce.schema import FieldPath, dotted
 
-# A page that lacks more of the profile's marks than this has left the template.
-_LEFT = 0.3
+# The chance of being wrong from which a rule's value gives way to a confident model's.
+_EVIDENT = 0.5
 _CONFIDENT = 0.8
 _USUAL = 0.8
 
@@ -24,19 +26,21 @@ def extract_with_model(
     pages = iter(pages)
     first = list(islice(pages, TEMPLATE_PAGES))
     tagger = Tagger.for_site(model, first)
-    return (read_with_model(tagger, wrapper, page, spans) for page in chain(first, pages))
+    doubter = Doubter(wrapper) if wrapper else None
+    return (read_with_model(tagger, doubter, page, spans) for page in chain(first, pages))
 
 
-def read_with_model(tagger: Tagger, wrapper: Wrapper | None, page: Page, spans: bool) -> Extraction:
-    return _mended(wrapper, tagger, page, spans) if wrapper else extraction_of(page, tagger.records(page), spans)
+def read_with_model(tagger: Tagger, doubter: Doubter | None, page: Page, spans: bool) -> Extraction:
+    return _mended(doubter, tagger, page, spans) if doubter else extraction_of(page, tagger.records(page), spans)
 
 
-def _mended(wrapper: Wrapper, tagger: Tagger, page: Page, spans: bool) -> Extraction:
+def _mended(doubter: Doubter, tagger: Tagger, page: Page, spans: bool) -> Extraction:
+    wrapper = doubter.wrapper
     seen = Observation.of(wrapper, page)
     ruled = seen.extraction
     profile = wrapper.profile
-    has_left = marks_lost(seen.document.marks, profile) > _LEFT if profile and profile.marks else not ruled.records
-    failed = _failed_units(wrapper, seen, has_left)
+    has_left = marks_lost(seen.document.marks, profile) > MARKS_LOST if profile and profile.marks else not ruled.records
+    failed = _failed_units(doubter, seen, has_left)
     if not has_left and not (failed and ruled.records):
         return ruled if spans else Extraction(page.name, ruled.records, None, ruled.problems)
     tagged = tagger.records(page, wrapper.schema)
@@ -48,7 +52,7 @@ def _mended(wrapper: Wrapper, tagger: Tagger, page: Page, spans: bool) -> Extrac
 
     if not records:
         # Another kind of page, such as an index, has left the template too, and must stay empty.
-        is_redesigned = not profile or marks_lost(tagger.marks, profile) > _LEFT
+        is_redesigned = not profile or marks_lost(tagger.marks, profile) > MARKS_LOST
         lacks_much = not is_redesigned and _lacks_much(tagged, wrapper)
         records = tagged if max(confidences(tagged), default=0) >= _CONFIDENT and not lacks_much else []
     elif len(records) == len(tagged):
@@ -73,16 +77,18 @@ def _merged(own: Record, found: Record, wrapper: Wrapper) -> Record:
     return merged
 
 
-def _failed_units(wrapper: Wrapper, seen: Observation, has_left: bool) -> set[FieldPath]:
+def _failed_units(doubter: Doubter, seen: Observation, has_left: bool) -> set[FieldPath]:
     """On the template, only a field that every page had can be said to be missing."""
-    profile, record = wrapper.profile, wrapper.schema.record
+    profile, record = doubter.wrapper.profile, doubter.wrapper.schema.record
+    findings = doubter.verdict(seen.page, seen.extraction.records).findings
     most = max((field.pages for field in profile.fields), default=0) if profile else 0
     failed = set()
     for path in record.leaves():
         field = profile.field(dotted(path)) if profile else None
         values = seen.values.get(dotted(path), [])
         is_missing = not values and (has_left or bool(field and field.pages == most >= 10))
-        is_wrong = profile and field and values and all(doubt(value, field, profile) for value in values)
+        finding = findings.get(dotted(path))
+        is_wrong = finding and values and finding.chance > _EVIDENT and finding.sign.extent >= len(values)
         if is_missing or is_wrong:
             failed.add(unit_of(record, path))
     return failed
