@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from functools import lru_cache
-from itertools import takewhile
 
 from induce.pages.captions import SHORT_CAPTION
 
@@ -39,9 +38,3 @@ def caption_slots(cues: list[str], sources: list[str]) -> tuple[str, ...]:
         return len(pages_with) <= _MOST_CAPTIONS and recurring > _RECURRING * pages_with.total()
 
     return tuple(sorted(filter(holds_captions, tags)))
-
-
-def resemblance(cue: str, caption: str) -> float:
-    """How much of the shorter one is the start of the other, as "Spouse" is of "Spouses"."""
-    alike = [one == other for one, other in zip(cue.lower(), caption.lower(), strict=False)]
-    return sum(takewhile(bool, alike)) / len(alike) if alike else 0.0

@@ -1,6 +1,5 @@
 """A page's records, field by field."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations
@@ -11,14 +10,25 @@ from induce.records import Record
 from induce.schema import Field
 
 
+def unmatched(ours: list[str], theirs: list[str]) -> tuple[list[str], list[str]]:
+    """What is left of each list when equal values are paired off."""
+    left: dict[str, int] = {}
+    for value in theirs:
+        left[value] = left.get(value, 0) + 1
+    own = []
+    for value in ours:
+        if left.get(value):
+            left[value] -= 1
+        else:
+            own.append(value)
+    return own, [value for value, count in left.items() if count for _ in range(count)]
+
+
 def differences(found: list[str], wanted: list[str], partial: bool = False) -> tuple[list[str], list[str]]:
     """The wanted values that were missed, and the found ones that were not wanted. White space does not count."""
-
-    def lacking(values: list[str], among: list[str]) -> list[str]:
-        spellings = {squeeze(value): str(value) for value in values}
-        return [spellings[key] for key in (Counter(map(squeeze, values)) - Counter(map(squeeze, among))).elements()]
-
-    return lacking(wanted, found), [] if partial else lacking(found, wanted)
+    spellings = {squeeze(value): str(value) for value in found + wanted}
+    missed, extra = unmatched(list(map(squeeze, wanted)), list(map(squeeze, found)))
+    return [spellings[key] for key in missed], [spellings[key] for key in extra if not partial]
 
 
 @dataclass
@@ -41,8 +51,10 @@ class Columns:
         """The fields that have each value."""
         owners: dict[str, tuple[str, ...]] = {}
         for name, values in self.values.items():
-            own = dict.fromkeys(values, (name,))
-            owners |= own | {value: (*owners[value], name) for value in owners.keys() & own.keys()}
+            own = (name,)
+            for value in values:
+                if name not in (names := owners.setdefault(value, own)):
+                    owners[value] = names + own
         return owners
 
     @cached_property
@@ -50,8 +62,9 @@ class Columns:
         """For a field, the others that have one of its values, with that value."""
         shared: dict[str, dict[str, str]] = {}
         for value, names in self.owners.items():
-            for name, other in permutations(names, 2) if len(names) > 1 else ():
-                shared.setdefault(name, {}).setdefault(other, value)
+            if len(names) > 1:
+                for name, other in permutations(names, 2):
+                    shared.setdefault(name, {}).setdefault(other, value)
         return shared
 
     def _add(self, holders: list[Record], members: tuple[Field, ...], prefix: str) -> None:

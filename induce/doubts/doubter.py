@@ -81,7 +81,7 @@ class Doubter:
         return Finding(chance, strongest, chance >= (weights.threshold if values else weights.threshold_if_missing))
 
     def _unlearned(self) -> dict[str, Finding]:
-        sign = Sign("unlearned", "", "it was labelled, and no rule was learned for it", {})
+        sign = Sign("unlearned", "it was labelled, and no rule was learned for it", {})
         return {name: Finding(share, sign, True) for name, share in self.panel.unlearned.items()}
 
     def wrong_records(self, verdict: Verdict) -> float:

@@ -5,15 +5,21 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from string import punctuation
 
 START, END = "^", "$"
 CAPITALISED, WORD, NUMBER, LONG_NUMBER = "A", "a", "9", "#"
-NUMBERS = NUMBER + LONG_NUMBER
-# A profile keeps "|" for its lists.
-BAR = "¦"
+BAR = "\\"
+"""Stands for "|", which a profile keeps for its lists."""
+CLIPPED = "i$"
+"""The last word has one or two letters."""
+SEPARATORS = frozenset(",;" + BAR)
+STRAY = frozenset({*(START + mark for mark in ",;:.)]" + BAR), *(mark + END for mark in ",;:([" + BAR)})
+EDGES = frozenset(form for mark in punctuation + "–—" if mark != LONG_NUMBER for form in (START + mark, mark + END))
 
 # Of a longer text only the ends say anything.
 _SHORT = 70
+_SHORT_LAST_WORD = re.compile("(?<![Aa9…])[Aa]{1,2}$")
 _RUNS = re.compile("(A)[Aa]*|(a)[Aa]*|(9)9*")
 
 
@@ -34,6 +40,7 @@ class _Kinds(dict[int, str]):
 
 
 _KINDS = _Kinds()
+_ASCII_KINDS = bytes(ord(_KINDS[code]) for code in range(128)) * 2
 
 
 def kind_of(text: str) -> str:
@@ -42,25 +49,24 @@ def kind_of(text: str) -> str:
     return "mixed" if has_digit and has_letter else "number" if has_digit else "words" if has_letter else "marks"
 
 
-def outlines(values: Sequence[str]) -> list[str]:
-    """Each value with the kind of each character in its place."""
-    return [(value if len(value) <= _SHORT else f"{value[0]}…{value[-1]}").translate(_KINDS) for value in values]
+def outline(value: str) -> str:
+    """The value with the kind of each character in its place."""
+    if len(value) > _SHORT:
+        return f"{outline(value[0])}…{outline(value[-3:])}"
+    return value.encode().translate(_ASCII_KINDS).decode() if value.isascii() else value.translate(_KINDS)
 
 
 @lru_cache(maxsize=50_000)
-def pairs_in(outline: str) -> frozenset[str]:
-    """Each kind with the next.
+def forms_in(own: str) -> frozenset[str]:
+    """Each kind in an outline with the next.
 
-    >>> sorted(pairs_in(outlines(["4 Mar 1821,"])[0]))
+    >>> sorted(forms_in(outline("4 Mar 1821,")))
     ['#,', ',$', '9A', 'A#', '^9']
     """
-    kinds = START + _RUNS.sub(r"\1\2\3", re.sub("9{4,}", LONG_NUMBER, outline)).replace(" ", "") + END
-    return frozenset(first + second for first, second in pairwise(kinds) if "…" not in (first, second))
+    kinds = START + _RUNS.sub(r"\1\2\3", re.sub("9{4,}", LONG_NUMBER, own)).replace(" ", "") + END
+    pairs = [first + second for first, second in pairwise(kinds) if "…" not in (first, second)]
+    return frozenset(pairs + [CLIPPED] * bool(_SHORT_LAST_WORD.search(own)))
 
 
-def with_form(values: list[str], form: str) -> list[str]:
-    return [value for value, outline in zip(values, outlines(values), strict=True) if form in pairs_in(outline)]
-
-
-def forms_of(values: Sequence[str]) -> set[str]:
-    return set().union(*map(pairs_in, set(outlines(values)))) if values else set()
+def forms_of(values: Sequence[str]) -> frozenset[str]:
+    return frozenset().union(*map(forms_in, set(map(outline, values))))

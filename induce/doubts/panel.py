@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 
-from induce.doubts.captions import captions_in, resemblance
+from induce.doubts.captions import captions_in
 from induce.doubts.columns import Columns
-from induce.doubts.signs import Sign, Witness, log_odds, quoted
+from induce.doubts.dissent import dissent
+from induce.doubts.signs import Sign, log_odds, quoted
+from induce.doubts.witness import Witness
 from induce.pages import Page
 from induce.pages.marks import marks_in
 from induce.patml import Wrapper
@@ -16,6 +18,8 @@ from induce.records import Record
 from induce.schema import dotted
 
 FEW_PAGES = 5
+# Captions that begin alike, as "Child" and "Children" do, may head the same field.
+_STEM = 4
 RULE = "rule"
 """The kind of the sign that every field shows: what can be said against its rule on any page."""
 NO_RECORD = "no_record"
@@ -66,19 +70,21 @@ class Panel:
             theirs = Columns.of(opinion.run(page).records, opinion.schema.record).values if trusts else {}
             for name, trust in trusts.items():
                 if (values := theirs.get(name, [])) != columns.values[name]:
-                    found[name] += filter(None, [self.witnesses[name].dissent(columns, values, trust, number)])
+                    found[name] += filter(None, [dissent(self.witnesses[name], columns, values, trust, str(number))])
         if missing := [name for name, values in columns.values.items() if not values]:
-            for name, sign in self._new_captions(page, missing):
+            for name, sign in self._new_captions(page, missing, columns):
                 found[name].append(sign)
         return columns, found
 
-    def _new_captions(self, page: Page, missing: list[str]) -> Iterator[tuple[str, Sign]]:
+    def _new_captions(self, page: Page, missing: list[str], columns: Columns) -> Iterator[tuple[str, Sign]]:
         new = [one for one in captions_in(page.source, self.profile.slots) if one not in self._captions]
         for name in missing if new else ():
-            standard = self.witnesses[name].standard
-            likeness, caption = max((resemblance(standard.cue if standard else "", one), one) for one in new)
-            reason = f"it is missing, and no labelled page had the caption {quoted(caption)}"
-            yield name, Sign("new_caption", "", reason, {"likeness": likeness})
+            witness = self.witnesses[name]
+            cue = witness.standard.cue if witness.standard else ""
+            alike = [one for one in new if one[:_STEM].lower() == cue[:_STEM].lower()]
+            if alike or (witness.presence > 0 and columns.lacking[name]):
+                reason = f"it is missing, and no labelled page had the caption {quoted(min(alike or new))}"
+                yield name, Sign("new_caption", reason, {"like_its_own": bool(alike)})
 
     @cached_property
     def _captions(self) -> frozenset[str]:
@@ -90,10 +96,10 @@ class Panel:
         is_alike = bool(profile.marks) and marks_lost(marks_in(page.source), profile) <= MARKS_LOST
         features: dict[str, float] = {"alike": is_alike, "none_labelled": not profile.blank}
         if is_alike:
-            return Sign(NO_RECORD, "", "it gave no record, though it is built like the pages that do", features)
+            return Sign(NO_RECORD, "it gave no record, though it is built like the pages that do", features)
         if self.filled < profile.pages and profile.marks:
             return None
-        return Sign(NO_RECORD, "", "it gave no record", features)
+        return Sign(NO_RECORD, "it gave no record", features)
 
     @cached_property
     def _backgrounds(self) -> dict[str, dict[str, float]]:
@@ -122,4 +128,4 @@ class Panel:
         standard = self.witnesses[name].standard
         is_missed = standard and standard.missed and name in self.learned
         reason = "its rule fails on a labelled page" if is_missed else "the labels say too little about its rule"
-        return Sign(RULE, "", reason, {"empty": not values, "values": math.log(values or 1)})
+        return Sign(RULE, reason, {"empty": not values, "values": math.log(values or 1)})

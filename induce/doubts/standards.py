@@ -1,18 +1,20 @@
 """Setting the standard that later pages are held to, from pages whose right records are known."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from heapq import nlargest, nsmallest
+from itertools import chain
 from typing import NamedTuple
 
 from induce.doubts.captions import caption_slots, captions_in
 from induce.doubts.columns import Columns, differences
 from induce.doubts.cues import best_cue
 from induce.doubts.forms import forms_of
+from induce.doubts.neighbours import neighbours_of
 from induce.doubts.panel import FEW_PAGES, Panel
 from induce.pages import Page
-from induce.patml import Wrapper
+from induce.patml import Wrapper, located_records
 from induce.patml.profile import Profile, SecondOpinion, Standard
 from induce.records import Located, Record, by_field, map_values
 from induce.schema import Field
@@ -46,7 +48,8 @@ def with_standards(
     witnesses = 1 if known or len(filled) <= FEW_PAGES else 2
     known = known or [Known(page, records) for page, records in filled]
     right = [Columns.of(map_values(one.records, str), record) for one in known]
-    ours = [by_field(wrapper.run(one.page).records) for one in known]
+    spanned = {page.name: records for page, records in read}
+    ours = [by_field(spanned.get(one.page.name) or located_records(wrapper.run(one.page, spans=True))) for one in known]
     located = [(page.source, by_field(records)) for page, records in filled]
     standards = []
     for name in right[0].values if right else ():
@@ -54,11 +57,16 @@ def with_standards(
         if standard.values or wrapper.profile.field(name):
             cases = zip(known, right, ours, strict=True)
             missed = sum(any(differences(own.get(name, []), its.values[name], one.partial)) for one, its, own in cases)
-            places = [(source, [v for v in own.get(name, ()) if isinstance(v, Located)]) for source, own in located]
+            places = [(source, _located(own, name)) for source, own in located]
             chance = round(beliefs.chances.get(name, 0.0), 3)
-            forms = Counter(form for _, values in places for form in forms_of(values) - {*standard.forms})
-            met = {form: pages for form, pages in sorted(forms.items()) if pages > 1}
-            standards.append(replace(standard, met=met, cue=best_cue(places), missed=missed, chance=chance))
+            near = [neighbours_of(one.page.source, _located(own, name)) for one, own in zip(known, ours, strict=True)]
+            beside = _attested(near, witnesses)
+            shown = Counter(one for source, own in places for one in forms_of(own) | neighbours_of(source, own))
+            met = {
+                one: pages for one, pages in sorted(shown.items()) if pages > 1 and one not in standard.forms + beside
+            }
+            cue = best_cue(places)
+            standards.append(replace(standard, beside=beside, met=met, cue=cue, missed=missed, chance=chance))
     opinions = (_where_it_agrees(opinion, known, ours, witnesses) for opinion in beliefs.opinions)
     slots = caption_slots([one.cue for one in standards], [source for source, _ in located])
     profile = replace(
@@ -80,9 +88,16 @@ def with_standards(
     return replace(profile, standards=tuple(map(counted, standards)))
 
 
+def _located(fields: dict[str, list[str]], name: str) -> list[Located]:
+    return [value for value in fields.get(name, ()) if isinstance(value, Located)]
+
+
+def _attested(pages: Iterable[Iterable[str]], witnesses: int) -> tuple[str, ...]:
+    return tuple(sorted(one for one, count in Counter(chain.from_iterable(pages)).items() if count >= witnesses))
+
+
 def _standard(name: str, right: list[Columns], witnesses: int) -> Standard:
     pages = [page.values[name] for page in right if page.values[name]]
-    forms = Counter(form for values in pages for form in forms_of(values))
     witnesses = min(witnesses, len(pages))
     return Standard(
         name,
@@ -91,7 +106,7 @@ def _standard(name: str, right: list[Columns], witnesses: int) -> Standard:
         lacking=sum(page.lacking[name] for page in right),
         shortest=max(nsmallest(witnesses, (min(map(len, values)) for values in pages)), default=0),
         longest=min(nlargest(witnesses, (max(map(len, values)) for values in pages)), default=0),
-        forms=tuple(sorted(form for form in forms if forms[form] >= witnesses)),
+        forms=_attested(map(forms_of, pages), witnesses),
         equals=tuple(sorted({other for page in right for other in page.shared.get(name, ())})),
     )
 

@@ -54,8 +54,10 @@ class Standard:
     shortest: int = 0
     longest: int = 0
     forms: tuple[str, ...] = ()
+    beside: tuple[str, ...] = ()
+    """The neighbours of its values: the tags before them, and the forms of what follows them."""
     met: dict[str, int] = field(default_factory=dict)
-    """The other forms that several of the profile's pages had, each with how many."""
+    """The other forms and neighbours that several of the profile's pages had, each with how many."""
     equals: tuple[str, ...] = ()
     """The fields with which it shared a value."""
     cue: str = ""
@@ -126,6 +128,7 @@ def _standard(node: etree._Element) -> Standard:
     return Standard(
         node.get("name", ""),
         forms=_listed(node, "forms"),
+        beside=_listed(node, "beside"),
         met={form: int(pages) for form, pages in _keyed(node, "met")},
         equals=_listed(node, "equals"),
         cue=node.get("cue", ""),

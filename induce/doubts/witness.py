@@ -1,0 +1,173 @@
+"""The signs that one field's values show, against what is known of the field."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from induce.doubts import cues
+from induce.doubts.columns import Columns, unmatched
+from induce.doubts.forms import CLIPPED, EDGES, END, SEPARATORS, START, STRAY, forms_in, forms_of, kind_of, outline
+from induce.doubts.neighbours import AFTER, strangers
+from induce.doubts.signs import Features, Sign, log_odds, quoted
+from induce.pages.text import visible_text
+from induce.patml.profile import FieldProfile, Standard
+
+_OUTLINES_KEPT = 20_000
+_UNLIKE = "is unlike the field's known values"
+# A neighbour that so many of the profile's pages had is the site's way, though no labelled page showed it.
+_OFTEN_MET = 8
+
+
+@dataclass
+class Witness:
+    name: str
+    profile: FieldProfile | None
+    standard: Standard | None
+    pages_with_records: int
+    others: dict[str, frozenset[str]]
+    """The forms of the other fields."""
+    _oddities: dict[str, list[Sign]] = field(default_factory=dict)
+    """By outline, with reasons that lack the value. Most values share their outline with an earlier one."""
+
+    @cached_property
+    def forms(self) -> frozenset[str]:
+        return frozenset(self.standard.forms if self.standard else ())
+
+    @cached_property
+    def _neighbours(self) -> frozenset[str]:
+        known = self.standard.beside if self.standard else ()
+        met = self.standard.met if self.standard and known else {}
+        return frozenset([*known, *(one for one, pages in met.items() if pages >= _OFTEN_MET)])
+
+    @cached_property
+    def _usual_count(self) -> float:
+        return self.profile.values / max(1, self.profile.pages) if self.profile else 0
+
+    @cached_property
+    def _longest(self) -> float:
+        known = self.standard if self.forms else self.profile
+        return known.longest if known and known.values else math.inf
+
+    @cached_property
+    def presence(self) -> float:
+        """The log odds that a record, or the field's group, has it."""
+        if self.standard and self.standard.values:
+            return log_odds(self.standard.holders - self.standard.lacking, self.standard.lacking)
+        if self.profile and "." not in self.name:
+            return log_odds(self.profile.pages, self.pages_with_records - self.profile.pages)
+        return 0.0
+
+    def surprise(self, forms: Iterable[str]) -> float:
+        """Of the rarest: from near 0 if most of the site's pages show it, to 1 if at most one does."""
+        met = self.standard.met if self.standard else {}
+        return float(max([max(1, met.get(form, 0)) ** -0.5 for form in forms], default=0.0))
+
+    def signs(self, columns: Columns, source: str) -> list[Sign]:
+        name = self.name
+        values = columns.values[name]
+        found = self._cued(values, source, columns)
+        if self.presence > 0 and columns.lacking[name]:
+            found.append(self._absence(columns.lacking[name], columns.holders[name]))
+        if not values:
+            return found
+        found += self._looks(values)
+        if self._neighbours:
+            found += self._surroundings(values, source)
+        if 3 * len(values) < (usual := self._usual_count):
+            reason = f"the list has {len(values)}, where a page usually has {usual:.0f}"
+            found.append(Sign("few", reason, {"ratio": math.log(usual / len(values))}, round(usual) - len(values)))
+        if name in columns.shared:
+            found += self._sharing(columns.shared[name])
+        return found
+
+    def _looks(self, values: list[str]) -> list[Sign]:
+        oddities = self._oddities
+        found: dict[str, tuple[Sign, str, int]] = {}
+        for value in values:
+            if (signs := oddities.get(own := outline(value))) is None:
+                if len(oddities) > _OUTLINES_KEPT:
+                    oddities.clear()
+                signs = oddities[own] = list(self._oddness(own))
+            for sign in signs:
+                worst, its, count = found.get(sign.kind) or (sign, value, 0)
+                is_worse = sign is not worst and sum(sign.features.values()) > sum(worst.features.values())
+                found[sign.kind] = (sign, value, count + 1) if is_worse else (worst, its, count + 1)
+        signs = [Sign(one.kind, f"{quoted(its)} {one.reason}", one.features, n) for one, its, n in found.values()]
+        if len(longest := max(values, key=len)) > 1.5 * self._longest + 5:
+            features = {"ratio": math.log(len(longest) / (self._longest + 1))}
+            signs.append(Sign("long", f"{quoted(longest)} is much longer than the field's known values", features))
+        return signs
+
+    def _oddness(self, own: str) -> Iterator[Sign]:
+        if self.profile and self.profile.kinds:
+            kinds = set(self.profile.kinds)
+            if kind_of(own) not in kinds | ({"number", "mixed"} if kinds < {"number", "mixed"} else set()):
+                yield Sign("kind", _UNLIKE, {})
+        if self.standard and 2 * len(own) <= self.standard.shortest and "…" not in own:
+            features: Features = {"ratio": math.log(self.standard.shortest / len(own)), "tiny": len(own) < 3}
+            yield Sign("short", "is much shorter than the field's known values", features)
+        forms = forms_in(own)
+        new = forms - self.forms
+        if stray := STRAY & new:
+            features = {"separator": not SEPARATORS.isdisjoint("".join(stray)), "known": bool(self.forms)}
+            yield Sign("stray", "has a stray mark at its edge", features)
+        elif self.forms and CLIPPED in new:
+            yield Sign("clipped", "seems to be cut short", {"surprise": self.surprise([CLIPPED])})
+        elif self.forms and new:
+            alike = next((name for name, known in self.others.items() if forms <= known), None)
+            features = {
+                "surprise": self.surprise(new),
+                "mark_first": any(form[0] == START for form in new & EDGES),
+                "mark_last": any(form[1] == END for form in new & EDGES),
+                "like_another": bool(alike),
+                "alien": len(new) / len(forms),
+            }
+            yield Sign("form", _UNLIKE + f", and like those of {alike}" * bool(alike), features)
+
+    def _surroundings(self, values: list[str], source: str) -> Iterator[Sign]:
+        found = list(strangers(source, values, self._neighbours))
+        for value, neighbour, following in sorted(found, key=lambda one: -self.surprise([one.neighbour]))[:1]:
+            features = {"surprise": self.surprise([neighbour])}
+            if neighbour[0] != AFTER:
+                yield Sign(
+                    "housed", f"{quoted(value)} stands in another kind of element than usual", features, len(found)
+                )
+            elif rest := visible_text(following):
+                features["runs_on"] = neighbour[-1] != "<"
+                yield Sign(
+                    "cut", f"{quoted(value)} may be cut short: {quoted(rest + '…')} follows", features, len(found)
+                )
+
+    def _sharing(self, shared: dict[str, str]) -> Iterator[Sign]:
+        for other, value in shared.items():
+            if not (self.standard and other in self.standard.equals):
+                features: Features = {"sibling": other.rpartition(".")[0] == self.name.rpartition(".")[0]}
+                yield Sign("shared", f"{quoted(value)} was also read as {other}", features, detail=other)
+
+    def _absence(self, lacking: int, holders: int) -> Sign:
+        reason = f"it is missing from {lacking} of {holders}" if holders > 1 else "it is missing"
+        features = {"usual": self.presence, "in_group": "." in self.name, "share": lacking / holders}
+        return Sign("missing", f"{reason}, though it is usually there", features, lacking)
+
+    def _cued(self, values: list[str], source: str, columns: Columns) -> list[Sign]:
+        if not self.standard:
+            captions = self.profile.after if self.profile and not values else ()
+            seen = [one for one in captions if one in source.lower()]
+            return [Sign("caption", f"it is missing, though {quoted(one)} is on the page", {}) for one in seen[:1]]
+        if not (cue := self.standard.cue) or (cued := cues.words_after(cue, source)) == (
+            read := cues.first_words(values)
+        ):
+            return []
+        unread, astray = unmatched(cued, read)
+        place = "in the field's usual place" if cue[0] == "<" else f"after {quoted(visible_text(cue))}"
+        features: Features = {"caption": cue[0] != "<"}
+        if unread:
+            word = unread[0]
+            features |= {"instead": bool(astray), "free": not any(word in one for one in columns.owners)}
+            features["opens_alike"] = any(form[0] == START for form in forms_of([word]) & self.forms)
+            return [Sign("unread", f"{quoted(word + '…')} stands {place}, and was not read", features, len(unread))]
+        if astray:
+            value = next(one for one in values if cues.first_words([one]) == astray[:1])
+            return [Sign("astray", f"{quoted(value)} does not stand {place}", features, len(astray))]
+        return []
