@@ -13,6 +13,7 @@ from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite
 from induce.evaluation.trial import Protocol, examples_of
 from induce.examples.inferring import infer_schema
+from induce.examples.picking import most_informative
 from induce.examples.training_set import gather_from
 from induce.learning.context import Settings
 from induce.models.ranker import Ranker
@@ -66,7 +67,9 @@ def ways_to_label(site: LabelledSite) -> dict[str, list[str]]:
         return ways | {"another": [page for page in pages if page not in ways[INFORMED]][:1]}
     counts = {1: 3, 2: 3, 3: 6} if suite_of(site).startswith("genealogy") else {2: 2}
     drawn = {f"random {seed}": random.Random(seed).sample(pages, min(n, len(pages) - 1)) for seed, n in counts.items()}
-    return ways | drawn
+    halves = {seed: random.Random(seed).sample(pages, (len(pages) + 1) // 2) for seed in (4, 5, 6)}
+    records = {seed: {page: site.truth[page].records for page in half} for seed, half in halves.items()}
+    return ways | drawn | {f"{INFORMED} {seed}": most_informative(records[seed], 3) for seed in halves}
 
 
 def draft_on(site: LabelledSite, names: list[str], ranker: Path) -> Draft | None:
@@ -87,7 +90,7 @@ def trials_of(site: LabelledSite, way: str, names: list[str], draft: Draft) -> I
     wrapper = finished(draft).wrapper
     others = [name for name in site.truth if name not in names]
     yield Trial(site, way, readings(site, wrapper, others))
-    if wrapper.profile and way != INFORMED:
+    if wrapper.profile and not way.startswith(INFORMED):
         standards = tuple(replace(one, chance=0.0) for one in wrapper.profile.standards if way != "random 2")
         profile = replace(wrapper.profile, standards=standards, slots=wrapper.profile.slots if standards else ())
         yield Trial(site, UNLEARNED, readings(site, replace(wrapper, profile=profile), others))

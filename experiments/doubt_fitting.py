@@ -26,10 +26,23 @@ NOISE = 0.043
 MISSING_FACTOR = 3
 SHARED_PENALTY, OWN_PENALTY = 1.0, 4.0
 # One rule's fault on many pages is one lesson, so its cells count less than as many separate ones.
-CELLS_COUNTED = 20
+CELLS_COUNTED = 10
+WAY_SHARES = {INFORMED: 1.5, UNLEARNED: 0.3}
 
-_EITHER_WAY = {"bias", "few_pages", "not_learned", "list", "empty", "values", "in_group", "caption", "known"}
-_SECOND_RULES = {one.name.lower() for one in Dissent}
+_EITHER_WAY = {
+    "bias",
+    "few_pages",
+    "not_learned",
+    "list",
+    "empty",
+    "values",
+    "in_group",
+    "caption",
+    "known",
+    "trust_high",
+    "trust_low",
+}
+_SECOND_RULES = {one.name.lower() for one in Dissent} | {"found"}
 
 
 def _parts(kind: str) -> list[str]:
@@ -40,7 +53,7 @@ def _counted_cells(trials: list[Trial]) -> Iterator[tuple[Cell, float]]:
     for trial in trials:
         cells = [cell for reading in trial.readings for cell in reading.cells if cell.signs]
         sizes = Counter((cell.field, cell.signs[0].kind) for cell in cells)
-        share = 0.3 if trial.way == UNLEARNED else 1.0
+        share = WAY_SHARES.get(trial.way.split()[0], 1.0)
         yield from (
             (one, share * min(1, math.sqrt(CELLS_COUNTED / sizes[one.field, one.signs[0].kind]))) for one in cells
         )

@@ -1,6 +1,7 @@
 """The sign that a second rule reads otherwise. It weighs more, the more its reading is like the field's."""
 
 import math
+from typing import NamedTuple
 
 from induce.doubts.columns import Columns, unmatched
 from induce.doubts.forms import EDGES, forms_of
@@ -12,7 +13,25 @@ _VALUES_COMPARED = 5
 _KINDS = [kind.name.lower() for kind in Dissent]
 
 
-def dissent(witness: Witness, columns: Columns, theirs: list[str], trust: Trust, opinion: str) -> Sign | None:
+class Reading(NamedTuple):
+    """What a second opinion finds for a field."""
+
+    opinion: str
+    values: list[str]
+    trust: Trust
+
+
+def dissents(witness: Witness, columns: Columns, source: str, readings: list[Reading]) -> list[Sign]:
+    ours = columns.values[witness.name]
+    others = [one for one in readings if one.values != ours]
+    found = [sign for one in others if (sign := _dissent(witness, columns, source, one))]
+    for sign in found:
+        sign.features["outvoted"] = len(others) - len(readings)
+    return found
+
+
+def _dissent(witness: Witness, columns: Columns, source: str, reading: Reading) -> Sign | None:
+    opinion, theirs, trust = reading
     ours = columns.values[witness.name]
     lost, gained = unmatched(ours, theirs)
     if len(lost) == len(gained) and "".join(lost).replace(" ", "") == "".join(gained).replace(" ", ""):
@@ -22,7 +41,8 @@ def dissent(witness: Witness, columns: Columns, theirs: list[str], trust: Trust,
     lost, gained = lost[:_VALUES_COMPARED], gained[:_VALUES_COMPARED]
     our_forms, their_forms, owners = forms_of(lost), forms_of(gained), columns.owners
     features = {
-        "trust": math.log((trust[kind] + 0.02) / (1.02 - trust[kind])),
+        "trust": (belief := math.log((trust[kind] + 0.02) / (1.02 - trust[kind]))),
+        "trust_high": max(-1.0, belief),
         "ours_odd": witness.surprise(our_forms - their_forms - witness.forms),
         "ours_taken": any(len(owners[one]) > 1 for one in lost),
         "list": len(ours) > 1,
@@ -34,13 +54,13 @@ def dissent(witness: Witness, columns: Columns, theirs: list[str], trust: Trust,
     features |= {
         "theirs_usual": -witness.surprise(odd),
         "theirs_unmarked": -(not EDGES.isdisjoint(odd)),
+        "theirs_placed": -witness.is_out_of_place(first, source),
         "theirs_brief": -(len(first) > longest + 10),
         "theirs_free": -any(len(one) > 3 and one not in lost for one in owners if first in one or one in first),
-        "ours_empty": not ours,
     }
     if lost:
         features["longer"] = any(lost[0] in one for one in gained)
         reason = f"a second rule reads {quoted(first)}, not {quoted(lost[0])}"
     else:
         reason = f"a second rule {'also ' * bool(ours)}reads {quoted(first)}"
-    return Sign(_KINDS[kind], reason, features, extent, opinion)
+    return Sign(_KINDS[kind] if ours else "found", reason, features, extent, opinion)

@@ -74,6 +74,10 @@ def strangers(source: str, values: list[str], known: frozenset[str]) -> Iterator
             return
 
 
+def has_usual_place(source: str, value: str, known: frozenset[str]) -> bool:
+    return isinstance(_least_odd(source, value, known), int)
+
+
 def _least_odd(source: str, value: str, known: frozenset[str]) -> int | Stranger | None:
     """The end of a usual occurrence, or else what is odd about one that is usual on its other side."""
     stranger, at = None, -1

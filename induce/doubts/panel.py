@@ -6,7 +6,7 @@ from functools import cached_property
 
 from induce.doubts.captions import captions_in
 from induce.doubts.columns import Columns
-from induce.doubts.dissent import dissent
+from induce.doubts.dissent import Reading, dissents
 from induce.doubts.signs import Sign, log_odds, quoted
 from induce.doubts.witness import Witness
 from induce.pages import Page
@@ -66,15 +66,27 @@ class Panel:
     def signs(self, page: Page, records: list[Record]) -> tuple[Columns, dict[str, list[Sign]]]:
         columns = Columns.of(records, self.record)
         found = {name: witness.signs(columns, page.source) for name, witness in self.witnesses.items()}
+        readings: dict[str, list[Reading]] = {}
         for number, (opinion, trusts) in enumerate(self.opinions, 1):
             theirs = Columns.of(opinion.run(page).records, opinion.schema.record).values if trusts else {}
             for name, trust in trusts.items():
-                if (values := theirs.get(name, [])) != columns.values[name]:
-                    found[name] += filter(None, [dissent(self.witnesses[name], columns, values, trust, str(number))])
+                readings.setdefault(name, []).append(Reading(str(number), theirs.get(name, []), trust))
+        for name, own in readings.items():
+            found[name] += dissents(self.witnesses[name], columns, page.source, own)
         if missing := [name for name, values in columns.values.items() if not values]:
             for name, sign in self._new_captions(page, missing, columns):
                 found[name].append(sign)
+        for name, own in found.items():
+            if len(own) > 1:
+                rare = {sign.kind for sign in own if self._is_rare(name, sign)}
+                found[name] = [
+                    one._replace(features=one.features | {"company": min(2, len(rare - {one.kind}))}) for one in own
+                ]
         return columns, found
+
+    def _is_rare(self, name: str, sign: Sign) -> bool:
+        standard = self.witnesses[name].standard
+        return not standard or standard.signs.get(sign.key, 0) <= 1 + self.profile.pages / 8
 
     def _new_captions(self, page: Page, missing: list[str], columns: Columns) -> Iterator[tuple[str, Sign]]:
         new = [one for one in captions_in(page.source, self.profile.slots) if one not in self._captions]
@@ -108,8 +120,9 @@ class Panel:
             own = {"bias": 1.0, "few_pages": float(self.profile.pages <= FEW_PAGES)}
             if (standard := witness.standard) and name in self.learned:
                 own["unsure"] = math.log((1.01 - standard.chance) / 0.04)
+                own["uncued"] = not standard.cue
                 own["few_labels"] = 1 / math.sqrt(standard.values or 1)
-                own["missed"] = bool(standard.missed)
+                own["missed"] = math.sqrt(min(1, standard.missed / (standard.values or 1)))
             else:
                 own["not_learned"] = 1.0
             backgrounds[name] = own

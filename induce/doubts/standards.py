@@ -56,7 +56,9 @@ def with_standards(
         standard = _standard(name, right, witnesses)
         if standard.values or wrapper.profile.field(name):
             cases = zip(known, right, ours, strict=True)
-            missed = sum(any(differences(own.get(name, []), its.values[name], one.partial)) for one, its, own in cases)
+            missed = sum(
+                max(map(len, differences(own.get(name, []), its.values[name], one.partial))) for one, its, own in cases
+            )
             places = [(source, _located(own, name)) for source, own in located]
             chance = round(beliefs.chances.get(name, 0.0), 3)
             near = [neighbours_of(one.page.source, _located(own, name)) for one, own in zip(known, ours, strict=True)]

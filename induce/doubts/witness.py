@@ -8,7 +8,7 @@ from functools import cached_property
 from induce.doubts import cues
 from induce.doubts.columns import Columns, unmatched
 from induce.doubts.forms import CLIPPED, EDGES, END, SEPARATORS, START, STRAY, forms_in, forms_of, kind_of, outline
-from induce.doubts.neighbours import AFTER, strangers
+from induce.doubts.neighbours import AFTER, has_usual_place, strangers
 from induce.doubts.signs import Features, Sign, log_odds, quoted
 from induce.pages.text import visible_text
 from induce.patml.profile import FieldProfile, Standard
@@ -71,17 +71,17 @@ class Witness:
             found.append(self._absence(columns.lacking[name], columns.holders[name]))
         if not values:
             return found
-        found += self._looks(values)
+        found += self._looks(values, source)
         if self._neighbours:
             found += self._surroundings(values, source)
         if 3 * len(values) < (usual := self._usual_count):
             reason = f"the list has {len(values)}, where a page usually has {usual:.0f}"
             found.append(Sign("few", reason, {"ratio": math.log(usual / len(values))}, round(usual) - len(values)))
         if name in columns.shared:
-            found += self._sharing(columns.shared[name])
+            found += self._sharing(columns.shared[name], source)
         return found
 
-    def _looks(self, values: list[str]) -> list[Sign]:
+    def _looks(self, values: list[str], source: str) -> list[Sign]:
         oddities = self._oddities
         found: dict[str, tuple[Sign, str, int]] = {}
         for value in values:
@@ -93,7 +93,12 @@ class Witness:
                 worst, its, count = found.get(sign.kind) or (sign, value, 0)
                 is_worse = sign is not worst and sum(sign.features.values()) > sum(worst.features.values())
                 found[sign.kind] = (sign, value, count + 1) if is_worse else (worst, its, count + 1)
-        signs = [Sign(one.kind, f"{quoted(its)} {one.reason}", one.features, n) for one, its, n in found.values()]
+        # A short last word says something only before a dot, which a rule may have taken for the sentence's end.
+        if "cut" in found and f"{found['cut'][1]}." not in source:
+            del found["cut"]
+        signs = [
+            Sign(one.kind, f"{quoted(its)} {one.reason}", one.features, n, one.detail) for one, its, n in found.values()
+        ]
         if len(longest := max(values, key=len)) > 1.5 * self._longest + 5:
             features = {"ratio": math.log(len(longest) / (self._longest + 1))}
             signs.append(Sign("long", f"{quoted(longest)} is much longer than the field's known values", features))
@@ -112,9 +117,10 @@ class Witness:
         if stray := STRAY & new:
             features = {"separator": not SEPARATORS.isdisjoint("".join(stray)), "known": bool(self.forms)}
             yield Sign("stray", "has a stray mark at its edge", features)
-        elif self.forms and CLIPPED in new:
-            yield Sign("clipped", "seems to be cut short", {"surprise": self.surprise([CLIPPED])})
-        elif self.forms and new:
+        if self.forms and CLIPPED in new:
+            features = {"surprise": self.surprise([CLIPPED]), "runs_on": True}
+            yield Sign("cut", "may be cut short at an abbreviation's dot", features, detail="dot")
+        if self.forms and not stray and (new := new - {CLIPPED}):
             alike = next((name for name, known in self.others.items() if forms <= known), None)
             features = {
                 "surprise": self.surprise(new),
@@ -124,6 +130,9 @@ class Witness:
                 "alien": len(new) / len(forms),
             }
             yield Sign("form", _UNLIKE + f", and like those of {alike}" * bool(alike), features)
+
+    def is_out_of_place(self, value: str, source: str) -> bool:
+        return bool(self._neighbours) and value in source and not has_usual_place(source, value, self._neighbours)
 
     def _surroundings(self, values: list[str], source: str) -> Iterator[Sign]:
         found = list(strangers(source, values, self._neighbours))
@@ -139,16 +148,24 @@ class Witness:
                     "cut", f"{quoted(value)} may be cut short: {quoted(rest + '…')} follows", features, len(found)
                 )
 
-    def _sharing(self, shared: dict[str, str]) -> Iterator[Sign]:
+    def _sharing(self, shared: dict[str, str], source: str) -> Iterator[Sign]:
         for other, value in shared.items():
             if not (self.standard and other in self.standard.equals):
                 features: Features = {"sibling": other.rpartition(".")[0] == self.name.rpartition(".")[0]}
+                features["one_span"] = source.count(value) == 1
                 yield Sign("shared", f"{quoted(value)} was also read as {other}", features, detail=other)
 
     def _absence(self, lacking: int, holders: int) -> Sign:
         reason = f"it is missing from {lacking} of {holders}" if holders > 1 else "it is missing"
-        features = {"usual": self.presence, "in_group": "." in self.name, "share": lacking / holders}
-        return Sign("missing", f"{reason}, though it is usually there", features, lacking)
+        # In a long list, some item lacks even a usual field by chance.
+        by_chance = 1 - (1 + math.exp(-self.presence)) ** -holders
+        features = {"usual": min(3, -math.log(by_chance)), "share": lacking / holders}
+        return Sign(
+            "gap" if holders > 1 or "." in self.name else "missing",
+            f"{reason}, though it is usually there",
+            features,
+            lacking,
+        )
 
     def _cued(self, values: list[str], source: str, columns: Columns) -> list[Sign]:
         if not self.standard:

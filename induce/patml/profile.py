@@ -63,7 +63,7 @@ class Standard:
     cue: str = ""
     """The caption or tag that stands before its values, as the source spells it."""
     missed: int = 0
-    """The labelled pages that its rule gets wrong."""
+    """The labelled values that its rule gets wrong."""
     chance: float = 0.0
     """That its rule is right on another page, as the learner put it. Zero for a rule that a person wrote."""
     signs: dict[str, int] = field(default_factory=dict)
