@@ -8,6 +8,7 @@ corpus seldom shows takes after the others. Nearly all features can only count a
 import math
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
@@ -21,12 +22,13 @@ from induce.doubts.panel import RULE
 from induce.doubts.weights import Weights
 from induce.patml.profile import Dissent
 
+DROP = ("trust_high",)
 NOISE = 0.043
 """The share of a well-taught wrapper's right values that may be doubted."""
-MISSING_FACTOR = 3
-SHARED_PENALTY, OWN_PENALTY = 1.0, 4.0
+MISSING_FACTOR = 5
+SHARED_PENALTY, OWN_PENALTY = 1.0, 10.0
 # One rule's fault on many pages is one lesson, so its cells count less than as many separate ones.
-CELLS_COUNTED = 10
+CELLS_COUNTED = 2
 WAY_SHARES = {INFORMED: 1.5, UNLEARNED: 0.3}
 
 _EITHER_WAY = {
@@ -60,14 +62,18 @@ def _counted_cells(trials: list[Trial]) -> Iterator[tuple[Cell, float]]:
 
 
 def _sign_weights(trials: list[Trial]) -> dict[str, dict[str, float]]:
-    cells, counts = zip(*_counted_cells(trials), strict=True)
+    alike: dict[object, list[Any]] = {}
+    for cell, share in _counted_cells(trials):
+        key = cell.is_wrong, *((sign.kind, *sign.features.items()) for sign in cell.signs)
+        alike.setdefault(key, [cell, 0.0])[1] += share
+    cells, counts = zip(*alike.values(), strict=True)
     columns: dict[tuple[str, str], int] = {}
     signs = [(at, sign) for at, cell in enumerate(cells) for sign in cell.signs]
     entries = [
         (value, row, columns.setdefault((part, name), len(columns)))
         for row, (_, sign) in enumerate(signs)
         for name, value in sign.features.items()
-        if value
+        if value and name not in DROP
         for part in _parts(sign.kind)
     ]
     values, *places = zip(*entries, strict=True)
@@ -118,7 +124,7 @@ def features_of_page(weights: Weights, reading: Reading) -> dict[str, float]:
 
 def _record_weights(weights: Weights, trials: list[Trial]) -> dict[str, float]:
     pages = [
-        (features_of_page(weights, one), one.wrong_records, min(1, CELLS_COUNTED / len(trial.readings)))
+        (features_of_page(weights, one), one.wrong_records, min(1, 20 / len(trial.readings)))
         for trial in trials
         for one in trial.readings
         if all(cell.signs for cell in one.cells) and trial.way != UNLEARNED

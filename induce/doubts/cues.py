@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import turbohtml
@@ -16,8 +16,10 @@ _CLASSED_TAG = re.compile(r"<\w+ [^<>]{0,40}?\b(?:class|itemprop)=[^<>\d]{1,60}>
 _FOLLOWER = r"(?:<[^<>]{0,2000}>|&nbsp;|[^\w<&]){0,200}+((?:\w|&#?\w+;){0,80})"
 _VALUES_SEEN = 10
 _CUES_TRIED = 4
-# The F1 of a cue's words against the values' first words, below which it says nothing.
 _TELLING = 0.8
+_EXACT = 0.95
+
+Placed = tuple[str, list[Located]]
 
 
 def first_words(texts: Iterable[str]) -> list[str]:
@@ -40,8 +42,11 @@ def words_after(cue: str, source: str) -> list[str]:
     return first_words(turbohtml.unescape(word) if "&" in word else word for word in found)
 
 
-def best_cue(pages: list[tuple[str, list[Located]]]) -> str:
-    """From each page's source, and the field's values on it."""
+def best_cue(pages: list[Placed], known: list[tuple[str, list[str]]]) -> str:
+    """From each page's source and the field's values on it: as read, and as known to be right.
+
+    A cue must tell the known pages exactly. Elsewhere it may promise more than was read, which is what it is for.
+    """
     candidates: Counter[str] = Counter()
     for source, values in pages:
         for start, _ in (value.span for value in values[:_VALUES_SEEN]):
@@ -49,11 +54,17 @@ def best_cue(pages: list[tuple[str, list[Located]]]) -> str:
             captions = [text.strip()[-SHORT_CAPTION:] for text in _CAPTION.findall(before)[-1:]]
             candidates.update(captions + _CLASSED_TAG.findall(before)[-1:])
 
-    def f1(cue: str) -> float:
-        pairs = [(Counter(words_after(cue, source)), Counter(first_words(values))) for source, values in pages]
-        return 2 * sum((a & b).total() for a, b in pairs) / max(1, sum(a.total() + b.total() for a, b in pairs))
+    def overlap(cue: str, some: Sequence[tuple[str, Sequence[str]]]) -> tuple[float, float]:
+        """The share of the values that the cue tells, and of its words that were read."""
+        pairs = [(Counter(words_after(cue, source)), Counter(first_words(values))) for source, values in some]
+        both = sum((cued & read).total() for cued, read in pairs)
+        return both / (sum(read.total() for _, read in pairs) or 1), both / (
+            sum(cued.total() for cued, _ in pairs) or 1
+        )
 
-    scores = {cue: f1(cue) for cue, count in candidates.most_common(_CUES_TRIED) if count > 1 and cue.isprintable()}
+    tried = [cue for cue, _ in candidates.most_common(_CUES_TRIED) if cue.isprintable()]
+    shares = {cue: overlap(cue, pages) for cue in tried if min(overlap(cue, known)) >= _EXACT}
     # A caption outlasts a redesign, and shows when rows have changed places.
-    telling = [cue for cue in scores if scores[cue] >= _TELLING]
-    return max(telling, key=lambda cue: (scores[cue], cue[0] != "<"), default="")
+    return max(
+        (cue for cue in shares if shares[cue][0] >= _TELLING), key=lambda cue: (cue[0] != "<", *shares[cue]), default=""
+    )

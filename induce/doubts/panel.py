@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from induce.doubts.captions import captions_in
@@ -13,7 +14,7 @@ from induce.pages import Page
 from induce.pages.marks import marks_in
 from induce.patml import Wrapper
 from induce.patml.editing.grafting import rule_digest, unit_of
-from induce.patml.profile import Profile
+from induce.patml.profile import Profile, Standard
 from induce.records import Record
 from induce.schema import dotted
 
@@ -31,12 +32,27 @@ def marks_lost(marks: set[str], profile: Profile) -> float:
     return sum(mark not in marks for mark in profile.marks) / max(1, len(profile.marks))
 
 
+def _with_namesakes(standard: Standard, profile: Profile) -> Standard:
+    """What is usual for `birth.date` is no surprise in `death.date`."""
+    leaf = standard.name.rpartition(".")[2]
+    alike = [one for one in profile.standards if one.name.rpartition(".")[2] == leaf and one.values]
+    if not standard.values:
+        return standard
+    return replace(
+        standard,
+        shortest=min(one.shortest for one in alike),
+        longest=max(one.longest for one in alike),
+        forms=tuple(form for one in alike for form in one.forms),
+        beside=tuple(neighbour for one in alike for neighbour in one.beside),
+    )
+
+
 class Panel:
     def __init__(self, wrapper: Wrapper) -> None:
         self.record = record = wrapper.schema.record
         self.profile = profile = wrapper.profile or Profile(0, ())
         paths = record.leaves() or [(record.name,)]
-        standards = {one.name: one for one in profile.standards}
+        standards = {one.name: _with_namesakes(one, profile) for one in profile.standards}
         self.unlearned = {
             name: 1 - one.lacking / (one.holders + 1)
             for name, one in standards.items()

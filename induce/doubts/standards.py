@@ -67,7 +67,13 @@ def with_standards(
             met = {
                 one: pages for one, pages in sorted(shown.items()) if pages > 1 and one not in standard.forms + beside
             }
-            cue = best_cue(places)
+            cue = best_cue(
+                places,
+                [
+                    (one.page.source, own.get(name, []) if one.partial else its.values[name])
+                    for one, its, own in zip(known, right, ours, strict=True)
+                ],
+            )
             standards.append(replace(standard, beside=beside, met=met, cue=cue, missed=missed, chance=chance))
     opinions = (_where_it_agrees(opinion, known, ours, witnesses) for opinion in beliefs.opinions)
     slots = caption_slots([one.cue for one in standards], [source for source, _ in located])

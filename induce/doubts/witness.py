@@ -182,6 +182,7 @@ class Witness:
         if unread:
             word = unread[0]
             features |= {"instead": bool(astray), "free": not any(word in one for one in columns.owners)}
+            features["none_read"] = not values
             features["opens_alike"] = any(form[0] == START for form in forms_of([word]) & self.forms)
             return [Sign("unread", f"{quoted(word + '…')} stands {place}, and was not read", features, len(unread))]
         if astray:
