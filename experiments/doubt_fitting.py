@@ -19,31 +19,19 @@ from sklearn.linear_model import LogisticRegression
 from experiments.doubt_evidence import INFORMED, UNLEARNED, Cell, Reading, Trial
 from induce.doubts.doubter import record_features
 from induce.doubts.panel import RULE
-from induce.doubts.weights import Weights
+from induce.doubts.weights import Weights, any_of
 from induce.patml.profile import Dissent
 
-DROP = ("trust_high",)
+DROP = ()
 NOISE = 0.043
 """The share of a well-taught wrapper's right values that may be doubted."""
 MISSING_FACTOR = 5
-SHARED_PENALTY, OWN_PENALTY = 1.0, 10.0
+SHARED_PENALTY, OWN_PENALTY = 0.3, 4.0
 # One rule's fault on many pages is one lesson, so its cells count less than as many separate ones.
 CELLS_COUNTED = 2
 WAY_SHARES = {INFORMED: 1.5, UNLEARNED: 0.3}
 
-_EITHER_WAY = {
-    "bias",
-    "few_pages",
-    "not_learned",
-    "list",
-    "empty",
-    "values",
-    "in_group",
-    "caption",
-    "known",
-    "trust_high",
-    "trust_low",
-}
+_EITHER_WAY = {"bias", "few_pages", "not_learned", "list", "empty", "values", "caption", "known"}
 _SECOND_RULES = {one.name.lower() for one in Dissent} | {"found"}
 
 
@@ -106,12 +94,11 @@ def chances_of_signs(weights: Weights, cell: Cell) -> list[float]:
 
 
 def chance(weights: Weights, cell: Cell) -> float:
-    return 1 - math.prod(1 - one for one in chances_of_signs(weights, cell))
+    return any_of(chances_of_signs(weights, cell))
 
 
 def is_doubted(weights: Weights, reading: Reading, cell: Cell) -> bool:
-    threshold = weights.threshold if cell.has_value else weights.threshold_if_missing
-    return not reading.records or chance(weights, cell) >= threshold
+    return not reading.records or weights.doubts(chances_of_signs(weights, cell), cell.has_value)
 
 
 def features_of_page(weights: Weights, reading: Reading) -> dict[str, float]:

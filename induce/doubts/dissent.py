@@ -21,16 +21,16 @@ class Reading(NamedTuple):
     trust: Trust
 
 
-def dissents(witness: Witness, columns: Columns, source: str, readings: list[Reading]) -> list[Sign]:
+def dissents(witness: Witness, columns: Columns, readings: list[Reading]) -> list[Sign]:
     ours = columns.values[witness.name]
     others = [one for one in readings if one.values != ours]
-    found = [sign for one in others if (sign := _dissent(witness, columns, source, one))]
+    found = [sign for one in others if (sign := _dissent(witness, columns, one))]
     for sign in found:
         sign.features["outvoted"] = len(others) - len(readings)
     return found
 
 
-def _dissent(witness: Witness, columns: Columns, source: str, reading: Reading) -> Sign | None:
+def _dissent(witness: Witness, columns: Columns, reading: Reading) -> Sign | None:
     opinion, theirs, trust = reading
     ours = columns.values[witness.name]
     lost, gained = unmatched(ours, theirs)
@@ -41,8 +41,7 @@ def _dissent(witness: Witness, columns: Columns, source: str, reading: Reading) 
     lost, gained = lost[:_VALUES_COMPARED], gained[:_VALUES_COMPARED]
     our_forms, their_forms, owners = forms_of(lost), forms_of(gained), columns.owners
     features = {
-        "trust": (belief := math.log((trust[kind] + 0.02) / (1.02 - trust[kind]))),
-        "trust_high": max(-1.0, belief),
+        "trust": math.log((trust[kind] + 0.02) / (1.02 - trust[kind])),
         "ours_odd": witness.surprise(our_forms - their_forms - witness.forms),
         "ours_taken": any(len(owners[one]) > 1 for one in lost),
         "list": len(ours) > 1,
@@ -54,7 +53,6 @@ def _dissent(witness: Witness, columns: Columns, source: str, reading: Reading) 
     features |= {
         "theirs_usual": -witness.surprise(odd),
         "theirs_unmarked": -(not EDGES.isdisjoint(odd)),
-        "theirs_placed": -witness.is_out_of_place(first, source),
         "theirs_brief": -(len(first) > longest + 10),
         "theirs_free": -any(len(one) > 3 and one not in lost for one in owners if first in one or one in first),
     }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from induce.doubts.panel import Panel
 from induce.doubts.signs import Sign
-from induce.doubts.weights import Weights, default_weights
+from induce.doubts.weights import Weights, any_of, default_weights
 from induce.pages import Page
 from induce.patml import Extraction, Wrapper
 from induce.records import Record, leaves
@@ -75,10 +75,9 @@ class Doubter:
         weights, panel = self.weights, self.panel
         every = [*signs, panel.rule_sign(name, values)]
         chances = [weights.chance(sign.kind, panel.features(name, sign)) for sign in every]
-        chance = 1 - math.prod([1 - one for one in chances])
         # What is seen on the page tells the reader more than what holds of the rule everywhere.
         strongest = every[chances.index(max(chances[: len(signs)] or chances))]
-        return Finding(chance, strongest, chance >= (weights.threshold if values else weights.threshold_if_missing))
+        return Finding(any_of(chances), strongest, weights.doubts(chances, bool(values)))
 
     def _unlearned(self) -> dict[str, Finding]:
         sign = Sign("unlearned", "it was labelled, and no rule was learned for it", {})

@@ -13,8 +13,10 @@ BAR = "\\"
 """Stands for "|", which a profile keeps for its lists."""
 CLIPPED = "i$"
 """The last word has one or two letters."""
+UNPAIRED = "(("
+"""A bracket has no partner."""
 SEPARATORS = frozenset(",;" + BAR)
-STRAY = frozenset({*(START + mark for mark in ",;:.)]" + BAR), *(mark + END for mark in ",;:([" + BAR)})
+STRAY = frozenset({UNPAIRED, *(START + mark for mark in ",;:.)]-" + BAR), *(mark + END for mark in ",;:([" + BAR)})
 EDGES = frozenset(form for mark in punctuation + "–—" if mark != LONG_NUMBER for form in (START + mark, mark + END))
 
 # Of a longer text only the ends say anything.
@@ -65,7 +67,8 @@ def forms_in(own: str) -> frozenset[str]:
     """
     kinds = START + _RUNS.sub(r"\1\2\3", re.sub("9{4,}", LONG_NUMBER, own)).replace(" ", "") + END
     pairs = [first + second for first, second in pairwise(kinds) if "…" not in (first, second)]
-    return frozenset(pairs + [CLIPPED] * bool(_SHORT_LAST_WORD.search(own)))
+    is_unpaired = "…" not in own and any(own.count(opening) != own.count(closing) for opening, closing in ("()", "[]"))
+    return frozenset(pairs + [CLIPPED] * bool(_SHORT_LAST_WORD.search(own)) + [UNPAIRED] * is_unpaired)
 
 
 def forms_of(values: Sequence[str]) -> frozenset[str]:

@@ -74,8 +74,9 @@ def strangers(source: str, values: list[str], known: frozenset[str]) -> Iterator
             return
 
 
-def has_usual_place(source: str, value: str, known: frozenset[str]) -> bool:
-    return isinstance(_least_odd(source, value, known), int)
+def is_misleading(source: str, values: list[Located], known: frozenset[str]) -> bool:
+    """Whether looking for values by their text finds a stranger where their true places show none."""
+    return any(strangers(source, list(values), known)) and neighbours_of(source, values) <= known
 
 
 def _least_odd(source: str, value: str, known: frozenset[str]) -> int | Stranger | None:

@@ -88,7 +88,7 @@ class Panel:
             for name, trust in trusts.items():
                 readings.setdefault(name, []).append(Reading(str(number), theirs.get(name, []), trust))
         for name, own in readings.items():
-            found[name] += dissents(self.witnesses[name], columns, page.source, own)
+            found[name] += dissents(self.witnesses[name], columns, own)
         if missing := [name for name, values in columns.values.items() if not values]:
             for name, sign in self._new_captions(page, missing, columns):
                 found[name].append(sign)

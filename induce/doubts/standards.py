@@ -11,7 +11,7 @@ from induce.doubts.captions import caption_slots, captions_in
 from induce.doubts.columns import Columns, differences
 from induce.doubts.cues import best_cue
 from induce.doubts.forms import forms_of
-from induce.doubts.neighbours import neighbours_of
+from induce.doubts.neighbours import is_misleading, neighbours_of
 from induce.doubts.panel import FEW_PAGES, Panel
 from induce.pages import Page
 from induce.patml import Wrapper, located_records
@@ -63,6 +63,8 @@ def with_standards(
             chance = round(beliefs.chances.get(name, 0.0), 3)
             near = [neighbours_of(one.page.source, _located(own, name)) for one, own in zip(known, ours, strict=True)]
             beside = _attested(near, witnesses)
+            if sum(is_misleading(source, own, frozenset(beside)) for source, own in places) > 1:
+                beside = ()
             shown = Counter(one for source, own in places for one in forms_of(own) | neighbours_of(source, own))
             met = {
                 one: pages for one, pages in sorted(shown.items()) if pages > 1 and one not in standard.forms + beside
@@ -114,6 +116,7 @@ def _standard(name: str, right: list[Columns], witnesses: int) -> Standard:
         lacking=sum(page.lacking[name] for page in right),
         shortest=max(nsmallest(witnesses, (min(map(len, values)) for values in pages)), default=0),
         longest=min(nlargest(witnesses, (max(map(len, values)) for values in pages)), default=0),
+        distinct=max(map(len, pages), default=0) if all(len(set(own)) == len(own) for own in pages) else 0,
         forms=_attested(map(forms_of, pages), witnesses),
         equals=tuple(sorted({other for page in right for other in page.shared.get(name, ())})),
     )

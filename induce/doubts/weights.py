@@ -14,6 +14,10 @@ def _logistic(weights: dict[str, float], features: dict[str, float]) -> float:
     return 1 / (1 + math.exp(-max(score, -30)))
 
 
+def any_of(chances: list[float]) -> float:
+    return 1 - math.prod([1 - one for one in chances])
+
+
 @dataclass(frozen=True)
 class Weights:
     signs: dict[str, dict[str, float]]
@@ -27,6 +31,12 @@ class Weights:
 
     def chance(self, kind: str, features: dict[str, float]) -> float:
         return _logistic(self.signs.get(kind, {}), features)
+
+    def doubts(self, chances: list[float], has_value: bool) -> bool:
+        """The last chance is the rule's own, which is no reason to expect a value on this page."""
+        return any_of(chances) >= self.threshold or (
+            not has_value and any_of(chances[:-1]) >= self.threshold_if_missing
+        )
 
     def wrong_records(self, features: dict[str, float]) -> float:
         return _logistic(self.record, features)

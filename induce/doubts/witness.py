@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import mode
 
 from induce.doubts import cues
 from induce.doubts.columns import Columns, unmatched
 from induce.doubts.forms import CLIPPED, EDGES, END, SEPARATORS, START, STRAY, forms_in, forms_of, kind_of, outline
-from induce.doubts.neighbours import AFTER, has_usual_place, strangers
+from induce.doubts.neighbours import AFTER, strangers
 from induce.doubts.signs import Features, Sign, log_odds, quoted
 from induce.pages.text import visible_text
 from induce.patml.profile import FieldProfile, Standard
@@ -77,6 +78,14 @@ class Witness:
         if 3 * len(values) < (usual := self._usual_count):
             reason = f"the list has {len(values)}, where a page usually has {usual:.0f}"
             found.append(Sign("few", reason, {"ratio": math.log(usual / len(values))}, round(usual) - len(values)))
+        if (
+            len(values) > 1
+            and self.standard
+            and self.standard.distinct > 2
+            and (again := len(values) - len(set(values)))
+        ):
+            features = {"share": again / len(values)}
+            found.append(Sign("repeated", f"{quoted(mode(values))} was read more than once", features, again))
         if name in columns.shared:
             found += self._sharing(columns.shared[name], source)
         return found
@@ -116,7 +125,8 @@ class Witness:
         new = forms - self.forms
         if stray := STRAY & new:
             features = {"separator": not SEPARATORS.isdisjoint("".join(stray)), "known": bool(self.forms)}
-            yield Sign("stray", "has a stray mark at its edge", features)
+            features["surprise"] = self.surprise(stray)
+            yield Sign("stray", "has a stray mark", features)
         if self.forms and CLIPPED in new:
             features = {"surprise": self.surprise([CLIPPED]), "runs_on": True}
             yield Sign("cut", "may be cut short at an abbreviation's dot", features, detail="dot")
@@ -130,9 +140,6 @@ class Witness:
                 "alien": len(new) / len(forms),
             }
             yield Sign("form", _UNLIKE + f", and like those of {alike}" * bool(alike), features)
-
-    def is_out_of_place(self, value: str, source: str) -> bool:
-        return bool(self._neighbours) and value in source and not has_usual_place(source, value, self._neighbours)
 
     def _surroundings(self, values: list[str], source: str) -> Iterator[Sign]:
         found = list(strangers(source, values, self._neighbours))

@@ -53,6 +53,8 @@ class Standard:
     """Those that did not."""
     shortest: int = 0
     longest: int = 0
+    distinct: int = 0
+    """The length of its longest list, if none had a value twice."""
     forms: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
     """The neighbours of its values: the tags before them, and the forms of what follows them."""
@@ -134,7 +136,7 @@ def _standard(node: etree._Element) -> Standard:
         cue=node.get("cue", ""),
         chance=float(node.get("chance", 0)),
         signs={sign: int(pages) for sign, pages in _keyed(node, "signs")},
-        **_numbers(node, "values holders lacking shortest longest missed"),
+        **_numbers(node, "values holders lacking shortest longest distinct missed"),
     )
 
 
