@@ -18,6 +18,7 @@ from experiments.common import arguments, print_table
 from induce.files import write_text
 
 _SITE_LINE = re.compile(r"(\S+/\S+?) *(\d\.\d{3}) +(\d\.\d{3}) +([\d.]+)s(?:  (.*))?")
+_DOUBTS_LINE = re.compile(r"doubted: ([\d.]+)% of (\d+) wrong cells, ([\d.]+)% of (\d+) right")
 _SUMMARY_LINE = re.compile(r"\d+ sites: value F1 ([\d.]+), record F1 ([\d.]+),.*")
 
 
@@ -28,17 +29,29 @@ class SiteScore(NamedTuple):
     remark: str
 
 
+class Doubted(NamedTuple):
+    caught: int
+    wrong: int
+    noise: int
+    right: int
+
+
 Scores = dict[str, SiteScore]
 
 
-def score_folder(scorer: Path, folder: Path, command: list[str], options: list[str]) -> tuple[Scores, tuple[str, str]]:
-    """Each site's score, and the scorer's own means of value and record F1."""
+def score_folder(
+    scorer: Path, folder: Path, command: list[str], options: list[str], cells: list[Doubted] | None = None
+) -> tuple[Scores, tuple[str, str]]:
+    """Each site's score, and the scorer's own means of value and record F1. Its counts of doubts go to `cells`."""
     done = subprocess.run(
         [sys.executable, scorer, folder, "--command", shlex.join(command), *options], capture_output=True, text=True
     )
     lines = done.stdout.splitlines()
     if not (lines and (summary := _SUMMARY_LINE.fullmatch(lines[-1]))):
         raise SystemExit(f"{scorer} did not score {folder}:\n{done.stdout}{done.stderr}")
+    if cells is not None and (counts := _DOUBTS_LINE.search(done.stdout)):
+        caught, wrong, noise, right = map(float, counts.groups())
+        cells.append(Doubted(round(caught * wrong / 100), int(wrong), round(noise * right / 100), int(right)))
     rows = filter(None, map(_SITE_LINE.fullmatch, lines))
     scores = {row[1]: SiteScore(float(row[2]), float(row[3]), float(row[4]), row[5] or "") for row in rows}
     return scores, (summary[1], summary[2])

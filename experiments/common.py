@@ -1,6 +1,7 @@
 """What the experiment scripts share."""
 
 import argparse
+import json
 import os
 import subprocess
 import time
@@ -9,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
+from induce.doubts import weights
 from induce.evaluation.sites import LabelledSite, find_sites
 from induce.evaluation.trial import informative_pages
 from induce.examples.reading import read_examples
@@ -39,6 +41,15 @@ def labelled_pages(site: LabelledSite, count: int = 3) -> list[str]:
     return (
         [one.page for one in read_examples(given, site.directory)] if given.exists() else informative_pages(site, count)
     )
+
+
+def fitted_without(site: LabelledSite, rankers: Path) -> tuple[Path, Path]:
+    """The files of a ranker and of the weights of doubt, from the folder of folds or from one ranker's file."""
+    if not rankers.is_dir():
+        return rankers, weights.DEFAULT
+    name = json.loads((rankers / "folds.json").read_text()).get(site.family, "all.json")
+    doubts = rankers / f"doubts-{name}"
+    return rankers / name, doubts if doubts.exists() else weights.DEFAULT
 
 
 def kept_wrappers(corpus: Path, folder: Path) -> Iterator[tuple[LabelledSite, Wrapper]]:

@@ -111,7 +111,7 @@ def readings(site: LabelledSite, wrapper: Wrapper, names: list[str]) -> list[Rea
         cells = [Cell(field, [], False, field in wrong) for field in panel.unlearned]
         for field, own in signs.items():
             every = [*own, panel.rule_sign(field, len(values.get(field, ())))]
-            shown = [Shown(one.kind, panel.features(field, one), one.extent) for one in every]
+            shown = [Shown(one.kind, one.features | panel.context(field, one), one.extent) for one in every]
             cells.append(Cell(field, shown, field in values, field in wrong))
         found.append(Reading(name, cells, len(records), 1 - score.records.f1))
     return found

@@ -19,10 +19,9 @@ from sklearn.linear_model import LogisticRegression
 from experiments.doubt_evidence import INFORMED, UNLEARNED, Cell, Reading, Trial
 from induce.doubts.doubter import record_features
 from induce.doubts.panel import RULE
-from induce.doubts.weights import Weights, any_of
+from induce.doubts.weights import Weights, any_of, logistic
 from induce.patml.profile import Dissent
 
-DROP = ()
 NOISE = 0.043
 """The share of a well-taught wrapper's right values that may be doubted."""
 MISSING_FACTOR = 5
@@ -61,7 +60,7 @@ def _sign_weights(trials: list[Trial]) -> dict[str, dict[str, float]]:
         (value, row, columns.setdefault((part, name), len(columns)))
         for row, (_, sign) in enumerate(signs)
         for name, value in sign.features.items()
-        if value and name not in DROP
+        if value
         for part in _parts(sign.kind)
     ]
     values, *places = zip(*entries, strict=True)
@@ -90,7 +89,7 @@ def _sign_weights(trials: list[Trial]) -> dict[str, dict[str, float]]:
 
 
 def chances_of_signs(weights: Weights, cell: Cell) -> list[float]:
-    return [weights.chance(sign.kind, sign.features) for sign in cell.signs] or [1.0]
+    return [logistic(weights.score(sign.kind, sign.features)) for sign in cell.signs] or [1.0]
 
 
 def chance(weights: Weights, cell: Cell) -> float:

@@ -1,26 +1,28 @@
-"""The independent scorer's figures, each site's with a ranker that was fitted without its family.
+"""The independent scorer's figures, each site's with weights that were fitted without its family.
 
     python -m experiments.left_out CORPUS RANKERS --scorer score.py [--suite NAME]... [-- SCORER OPTIONS]
 
-RANKERS is the folder that experiments.train_ranker wrote, or one ranker's file, such as induce/models/fixed.json.
+RANKERS is the folder that experiments.train_ranker wrote, or one ranker's file, such as induce/models/fixed.json. Doubts
+are weighed by the files that experiments.train_doubts added to that folder, or else by the package's own.
 """
 
-import json
 import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean
 
-from experiments.bench import SiteScore, score_folder
-from experiments.common import SUITES, arguments, print_table
+from experiments.bench import Doubted, SiteScore, score_folder
+from experiments.common import SUITES, arguments, fitted_without, print_table
 from induce.evaluation.sites import LabelledSite, find_sites
 
-_WITH_RANKER = """
+_WITH_WEIGHTS = """
 import pathlib, sys
 from induce.cli import main
+from induce.doubts import weights
 from induce.models import ranker
 ranker.DEFAULT = pathlib.Path(sys.argv.pop(1))
+weights.DEFAULT = pathlib.Path(sys.argv.pop(1))
 main()
 """
 
@@ -33,12 +35,11 @@ def main() -> None:
     own, _, passed = shlex.join(sys.argv[1:]).partition(" -- ")
     options = parser.parse_args(shlex.split(own))
 
-    folds = json.loads((options.rankers / "folds.json").read_text()) if options.rankers.is_dir() else {}
+    cells: list[Doubted] = []
 
     def score(site: LabelledSite) -> SiteScore:
-        ranker = options.rankers / folds.get(site.family, "all.json") if folds else options.rankers
-        command = [sys.executable, "-c", _WITH_RANKER, str(ranker)]
-        (only,) = score_folder(options.scorer, site.folder, command, shlex.split(passed))[0].values()
+        command = [sys.executable, "-c", _WITH_WEIGHTS, *map(str, fitted_without(site, options.rankers))]
+        (only,) = score_folder(options.scorer, site.folder, command, shlex.split(passed), cells)[0].values()
         print(f"{site.name:40}{only.values:.3f} {only.records:.3f}  {only.remark}", file=sys.stderr)
         return only
 
@@ -48,6 +49,9 @@ def main() -> None:
             scores = list(pool.map(score, find_sites(options.corpus / suite)))
         rows.append((suite, mean(one.values for one in scores), mean(one.records for one in scores)))
     print_table(("suite", "value F1", "record F1"), rows)
+    if cells:
+        caught, wrong, noise, right = map(sum, zip(*cells, strict=True))
+        print(f"doubted: {caught / (wrong or 1):.1%} of {wrong} wrong cells, {noise / right:.1%} of {right} right ones")
 
 
 if __name__ == "__main__":

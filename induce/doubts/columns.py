@@ -1,13 +1,11 @@
 """A page's records, field by field."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import permutations
+from itertools import takewhile
 from typing import Any
 
 from induce.pages.text import squeeze
 from induce.records import Record
-from induce.schema import Field
 
 
 def unmatched(ours: list[str], theirs: list[str]) -> tuple[list[str], list[str]]:
@@ -31,51 +29,55 @@ def differences(found: list[str], wanted: list[str], partial: bool = False) -> t
     return [spellings[key] for key in missed], [spellings[key] for key in extra if not partial]
 
 
-@dataclass
 class Columns:
-    values: dict[str, list[str]] = field(default_factory=dict)
-    """By dotted field, and empty for one that the page lacks."""
-    holders: dict[str, int] = field(default_factory=dict)
-    """How many records, items or groups could have each field."""
-    lacking: dict[str, int] = field(default_factory=dict)
-    """How many of those do not."""
+    def __init__(self, records: list[Record]) -> None:
+        self.values: dict[str, list[str]] = {}
+        """By dotted field, for those that the page has."""
+        self._groups: dict[str, int] = {}
+        self._later_items: dict[str, int] = {}
+        self._add(records, "")
 
-    @classmethod
-    def of(cls, records: list[Record], record: Field) -> "Columns":
-        columns = cls()
-        columns._add(records, record.children or (Field(record.name),), "")
-        return columns
+    def of(self, name: str) -> list[str]:
+        return self.values.get(name) or []
 
-    @cached_property
-    def owners(self) -> dict[str, tuple[str, ...]]:
-        """The fields that have each value."""
-        owners: dict[str, tuple[str, ...]] = {}
-        for name, values in self.values.items():
-            own = (name,)
-            for value in values:
-                if name not in (names := owners.setdefault(value, own)):
-                    owners[value] = names + own
-        return owners
+    def holders(self, name: str) -> int:
+        """How many records, items or groups could have a field."""
+        return self._groups.get(name[: name.rfind(".") + 1], 0)
+
+    def lacking(self, name: str) -> int:
+        return self.holders(name) - len(self.values.get(name, ())) + self._later_items.get(name, 0)
 
     @cached_property
     def shared(self) -> dict[str, dict[str, str]]:
         """For a field, the others that have one of its values, with that value."""
         shared: dict[str, dict[str, str]] = {}
-        for value, names in self.owners.items():
-            if len(names) > 1:
-                for name, other in permutations(names, 2):
-                    shared.setdefault(name, {}).setdefault(other, value)
+        seen: set[str] = set()
+        for name, values in self.values.items():
+            if not seen.isdisjoint(values):
+                for other in takewhile(name.__ne__, self.values):
+                    if both := set(values).intersection(self.values[other]):
+                        shared.setdefault(name, {})[other] = shared.setdefault(other, {})[name] = min(both)
+            seen.update(values)
         return shared
 
-    def _add(self, holders: list[Record], members: tuple[Field, ...], prefix: str) -> None:
-        for member in members:
-            name = member.name
-            own: list[Any] = [holder[name] for holder in holders if name in holder]
-            lacking = len(holders) - len(own)
-            if member.repeats or list in map(type, own):
-                own = [item for items in own for item in (items if isinstance(items, list) else (items,))]
-            if member.children:
-                self._add(own, member.children, f"{prefix}{name}.")
-            else:
-                name = prefix + name
-                self.values[name], self.holders[name], self.lacking[name] = own, len(holders), lacking
+    def is_taken(self, text: str, by_other_than: str) -> bool:
+        """Whether another field has a value that holds a text, or that the text holds."""
+        others = (one for name, values in self.values.items() if name != by_other_than for one in values)
+        return any(len(one) > 3 for one in others if text in one or one in text)
+
+    def _add(self, holders: list[Record], prefix: str) -> None:
+        self._groups[prefix] = len(holders)
+        members: dict[str, list[Any]] = {}
+        for holder in holders:
+            for name, value in holder.items():
+                own = members.get(name) or members.setdefault(name, [])
+                if type(value) is not list:
+                    own.append(value)
+                elif value:
+                    own += value
+                    self._later_items[prefix + name] = self._later_items.get(prefix + name, 0) + len(value) - 1
+        for name, own in members.items():
+            if own and type(own[0]) is dict:
+                self._add(own, f"{prefix}{name}.")
+            elif own:
+                self.values[prefix + name] = own

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 import turbohtml
 
@@ -13,7 +12,7 @@ from induce.records import Located
 _WORD = re.compile(r"\w+")
 _CAPTION = re.compile(r"(?:^|(?<=>))[^<>]*[^\W\d_]{3}[^<>]*")
 _CLASSED_TAG = re.compile(r"<\w+ [^<>]{0,40}?\b(?:class|itemprop)=[^<>\d]{1,60}>")
-_FOLLOWER = r"(?:<[^<>]{0,2000}>|&nbsp;|[^\w<&]){0,200}+((?:\w|&#?\w+;){0,80})"
+_FOLLOWER = re.compile(r"(?:<[^<>]{0,2000}+>|&nbsp;|[^\w<&]++){0,100}+((?:\w++|&#?\w++;){0,20})")
 _VALUES_SEEN = 10
 _CUES_TRIED = 4
 _TELLING = 0.8
@@ -26,20 +25,17 @@ def first_words(texts: Iterable[str]) -> list[str]:
     return [word[0] for word in map(_WORD.search, texts) if word]
 
 
-@lru_cache(maxsize=4096)
-def _finder(cue: str) -> re.Pattern[str]:
-    return re.compile(re.escape(cue) + _FOLLOWER)
-
-
-def words_after(cue: str, source: str) -> list[str]:
+def words_after(cue: str, source: str, most: int | None = None) -> list[str]:
     """
     >>> words_after("Born:", "<dt>Born:<dd><b>K&ouml;ln</b>, 1821 <dt>Born: 4 May")
     ['Köln', '4']
     """
-    if (start := source.find(cue)) < 0:
-        return []
-    found = _finder(cue).findall(source, start)
-    return first_words(turbohtml.unescape(word) if "&" in word else word for word in found)
+    words = []
+    at = source.find(cue)
+    while at >= 0 and (found := _FOLLOWER.match(source, at + len(cue))):
+        words += first_words([turbohtml.unescape(word)]) if "&" in (word := found[1]) else [word] * bool(word)
+        at = -1 if len(words) == most else source.find(cue, found.end())
+    return words
 
 
 def best_cue(pages: list[Placed], known: list[tuple[str, list[str]]]) -> str:

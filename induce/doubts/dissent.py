@@ -1,7 +1,6 @@
 """The sign that a second rule reads otherwise. It weighs more, the more its reading is like the field's."""
 
 import math
-from typing import NamedTuple
 
 from induce.doubts.columns import Columns, unmatched
 from induce.doubts.forms import EDGES, forms_of
@@ -13,37 +12,19 @@ _VALUES_COMPARED = 5
 _KINDS = [kind.name.lower() for kind in Dissent]
 
 
-class Reading(NamedTuple):
-    """What a second opinion finds for a field."""
-
-    opinion: str
-    values: list[str]
-    trust: Trust
-
-
-def dissents(witness: Witness, columns: Columns, readings: list[Reading]) -> list[Sign]:
-    ours = columns.values[witness.name]
-    others = [one for one in readings if one.values != ours]
-    found = [sign for one in others if (sign := _dissent(witness, columns, one))]
-    for sign in found:
-        sign.features["outvoted"] = len(others) - len(readings)
-    return found
-
-
-def _dissent(witness: Witness, columns: Columns, reading: Reading) -> Sign | None:
-    opinion, theirs, trust = reading
-    ours = columns.values[witness.name]
+def dissent(witness: Witness, columns: Columns, theirs: list[str], trust: Trust, opinion: str) -> Sign | None:
+    ours = columns.of(witness.name)
     lost, gained = unmatched(ours, theirs)
     if len(lost) == len(gained) and "".join(lost).replace(" ", "") == "".join(gained).replace(" ", ""):
         return None
     kind = Dissent.of(bool(lost), bool(gained))
     extent = max(len(lost), len(gained))
     lost, gained = lost[:_VALUES_COMPARED], gained[:_VALUES_COMPARED]
-    our_forms, their_forms, owners = forms_of(lost), forms_of(gained), columns.owners
+    our_forms, their_forms = forms_of(lost), forms_of(gained)
     features = {
         "trust": math.log((trust[kind] + 0.02) / (1.02 - trust[kind])),
         "ours_odd": witness.surprise(our_forms - their_forms - witness.forms),
-        "ours_taken": any(len(owners[one]) > 1 for one in lost),
+        "ours_taken": not set(lost).isdisjoint(columns.shared.get(witness.name, {}).values()),
         "list": len(ours) > 1,
     }
     if not gained:
@@ -54,7 +35,7 @@ def _dissent(witness: Witness, columns: Columns, reading: Reading) -> Sign | Non
         "theirs_usual": -witness.surprise(odd),
         "theirs_unmarked": -(not EDGES.isdisjoint(odd)),
         "theirs_brief": -(len(first) > longest + 10),
-        "theirs_free": -any(len(one) > 3 and one not in lost for one in owners if first in one or one in first),
+        "theirs_free": -columns.is_taken(first, witness.name),
     }
     if lost:
         features["longer"] = any(lost[0] in one for one in gained)

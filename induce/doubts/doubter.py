@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from induce.doubts.panel import Panel
 from induce.doubts.signs import Sign
-from induce.doubts.weights import Weights, any_of, default_weights
+from induce.doubts.weights import Weights, any_of, default_weights, logistic
 from induce.pages import Page
 from induce.patml import Extraction, Wrapper
 from induce.records import Record, leaves
@@ -51,6 +52,7 @@ class Doubter:
         self.panel = Panel(wrapper)
         self.weights = weights or default_weights()
         self._unsigned: dict[tuple[str, int], Finding] = {}
+        self._starts: dict[tuple[str, str, str], float] = {}
 
     def verdict(self, page: Page, records: list[Record]) -> Verdict:
         """A page of another kind, which rightly has no record, has no findings."""
@@ -61,24 +63,29 @@ class Doubter:
         columns, signs = self.panel.signs(page, records)
         findings = {}
         for name, own in signs.items():
-            key = name, len(columns.values[name])
+            key = name, len(columns.of(name))
             if own:
                 findings[name] = self._weighed(name, own, key[1])
             else:
                 findings[name] = self._unsigned.get(key) or self._unsigned.setdefault(
                     key, self._weighed(name, [], key[1])
                 )
-        return Verdict(findings | self._unlearned(), len(records))
+        return Verdict(findings | self._unlearned, len(records))
 
     def _weighed(self, name: str, signs: list[Sign], values: int) -> Finding:
         """Each sign is a chance of its own for the field to be wrong."""
         weights, panel = self.weights, self.panel
         every = [*signs, panel.rule_sign(name, values)]
-        chances = [weights.chance(sign.kind, panel.features(name, sign)) for sign in every]
+        chances = []
+        for sign in every:
+            if (start := self._starts.get(key := (name, sign.kind, sign.detail))) is None:
+                start = self._starts[key] = weights.score(sign.kind, panel.context(name, sign))
+            chances.append(logistic(start + weights.score(sign.kind, sign.features)))
         # What is seen on the page tells the reader more than what holds of the rule everywhere.
         strongest = every[chances.index(max(chances[: len(signs)] or chances))]
         return Finding(any_of(chances), strongest, weights.doubts(chances, bool(values)))
 
+    @cached_property
     def _unlearned(self) -> dict[str, Finding]:
         sign = Sign("unlearned", "it was labelled, and no rule was learned for it", {})
         return {name: Finding(share, sign, True) for name, share in self.panel.unlearned.items()}

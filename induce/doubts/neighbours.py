@@ -4,7 +4,7 @@ The quick runtime keeps no places, so a value is looked for by its text, and any
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -43,7 +43,13 @@ def _follower(text: str) -> str:
 
 
 def _tag_before(source: str, start: int) -> str:
-    tag = _TAG.match(source, at) if (at := source.rfind("<", max(0, start - _TAG_REACH), start)) >= 0 else None
+    at = source.rfind("<", start - _TAG_REACH if start > _TAG_REACH else 0, start)
+    return _tag(source[at:start]) if at >= 0 else INSIDE
+
+
+@lru_cache(maxsize=5_000)
+def _tag(text: str) -> str:
+    tag = _TAG.match(text)
     return f"{INSIDE}{tag[1].lower()} {tag[2] or ''}".strip() if tag else INSIDE
 
 
@@ -54,7 +60,8 @@ def neighbours_of(source: str, values: Iterable[Located]) -> set[str]:
     }
 
 
-def strangers(source: str, values: list[str], known: frozenset[str]) -> Iterator[Stranger]:
+def strangers(source: str, values: list[str], known: frozenset[str]) -> list[Stranger]:
+    odd: list[Stranger] = []
     cursor = misses = 0
     find = source.find
     for value in values:
@@ -69,14 +76,15 @@ def strangers(source: str, values: list[str], known: frozenset[str]) -> Iterator
             cursor = found
             continue
         if found:
-            yield found
+            odd.append(found)
         if (misses := misses + 1) == _MISSES:
-            return
+            break
+    return odd
 
 
 def is_misleading(source: str, values: list[Located], known: frozenset[str]) -> bool:
     """Whether looking for values by their text finds a stranger where their true places show none."""
-    return any(strangers(source, list(values), known)) and neighbours_of(source, values) <= known
+    return bool(strangers(source, list(values), known)) and neighbours_of(source, values) <= known
 
 
 def _least_odd(source: str, value: str, known: frozenset[str]) -> int | Stranger | None:

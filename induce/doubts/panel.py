@@ -7,8 +7,8 @@ from functools import cached_property
 
 from induce.doubts.captions import captions_in
 from induce.doubts.columns import Columns
-from induce.doubts.dissent import Reading, dissents
-from induce.doubts.signs import Sign, log_odds, quoted
+from induce.doubts.dissent import dissent
+from induce.doubts.signs import Features, Sign, log_odds, quoted
 from induce.doubts.witness import Witness
 from induce.pages import Page
 from induce.pages.marks import marks_in
@@ -49,7 +49,7 @@ def _with_namesakes(standard: Standard, profile: Profile) -> Standard:
 
 class Panel:
     def __init__(self, wrapper: Wrapper) -> None:
-        self.record = record = wrapper.schema.record
+        record = wrapper.schema.record
         self.profile = profile = wrapper.profile or Profile(0, ())
         paths = record.leaves() or [(record.name,)]
         standards = {one.name: _with_namesakes(one, profile) for one in profile.standards}
@@ -61,8 +61,12 @@ class Panel:
         """The fields that were labelled and have no rule, each with the share of pages that seem to have it."""
         forms = {name: frozenset(one.forms) for name, one in standards.items()}
         self.filled = filled = max((field.pages for field in profile.fields), default=0)
+        lists = [f"{dotted(path)}." for path, field in record.walk() if path and field.repeats]
         self.witnesses = {
-            name: Witness(name, profile.field(name), standards.get(name), filled, forms) for name in map(dotted, paths)
+            name: Witness(
+                name, profile.field(name), standards.get(name), filled, not f"{name}.".startswith((*lists,)), forms
+            )
+            for name in map(dotted, paths)
         }
         self.learned = {
             dotted(path)
@@ -80,21 +84,20 @@ class Panel:
         ]
 
     def signs(self, page: Page, records: list[Record]) -> tuple[Columns, dict[str, list[Sign]]]:
-        columns = Columns.of(records, self.record)
-        found = {name: witness.signs(columns, page.source) for name, witness in self.witnesses.items()}
-        readings: dict[str, list[Reading]] = {}
+        columns, source = Columns(records), page.source
+        found = {name: witness.signs(columns, source) for name, witness in self.witnesses.items()}
         for number, (opinion, trusts) in enumerate(self.opinions, 1):
-            theirs = Columns.of(opinion.run(page).records, opinion.schema.record).values if trusts else {}
+            theirs = Columns(opinion.program.run(page).records).values if trusts else {}
             for name, trust in trusts.items():
-                readings.setdefault(name, []).append(Reading(str(number), theirs.get(name, []), trust))
-        for name, own in readings.items():
-            found[name] += dissents(self.witnesses[name], columns, own)
-        if missing := [name for name, values in columns.values.items() if not values]:
-            for name, sign in self._new_captions(page, missing, columns):
+                if (values := theirs.get(name)) != columns.values.get(name):
+                    found[name] += filter(
+                        None, [dissent(self.witnesses[name], columns, values or [], trust, str(number))]
+                    )
+        if self.profile.slots and len(columns.values) < len(found):
+            for name, sign in self._new_captions(source, columns):
                 found[name].append(sign)
         for name, own in found.items():
-            if len(own) > 1:
-                rare = {sign.kind for sign in own if self._is_rare(name, sign)}
+            if len(own) > 1 and (rare := {sign.kind for sign in own if self._is_rare(name, sign)}):
                 found[name] = [
                     one._replace(features=one.features | {"company": min(2, len(rare - {one.kind}))}) for one in own
                 ]
@@ -104,13 +107,13 @@ class Panel:
         standard = self.witnesses[name].standard
         return not standard or standard.signs.get(sign.key, 0) <= 1 + self.profile.pages / 8
 
-    def _new_captions(self, page: Page, missing: list[str], columns: Columns) -> Iterator[tuple[str, Sign]]:
-        new = [one for one in captions_in(page.source, self.profile.slots) if one not in self._captions]
-        for name in missing if new else ():
+    def _new_captions(self, source: str, columns: Columns) -> Iterator[tuple[str, Sign]]:
+        new = [one for one in captions_in(source, self.profile.slots) if one not in self._captions]
+        for name in self.witnesses.keys() - columns.values if new else ():
             witness = self.witnesses[name]
             cue = witness.standard.cue if witness.standard else ""
             alike = [one for one in new if one[:_STEM].lower() == cue[:_STEM].lower()]
-            if alike or (witness.presence > 0 and columns.lacking[name]):
+            if alike or (witness.presence > 0 and columns.lacking(name)):
                 reason = f"it is missing, and no labelled page had the caption {quoted(min(alike or new))}"
                 yield name, Sign("new_caption", reason, {"like_its_own": bool(alike)})
 
@@ -144,10 +147,10 @@ class Panel:
             backgrounds[name] = own
         return backgrounds
 
-    def features(self, name: str, sign: Sign) -> dict[str, float]:
-        """A sign's own, and those of its field. A sign that many of a site's pages show is mostly the site's way."""
+    def context(self, name: str, sign: Sign) -> Features:
+        """The features that a sign has on every page. One that many of a site's pages show is mostly the site's way."""
         standard = self.witnesses[name].standard
-        features = sign.features | self._backgrounds[name]
+        features = dict(self._backgrounds[name])
         if standard and sign.kind != RULE and self.profile.pages > FEW_PAGES:
             seen = standard.signs.get(sign.key, 0)
             features["rare"] = log_odds(self.profile.pages - seen, max(0, seen - 1)) - 2

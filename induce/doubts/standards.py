@@ -16,8 +16,8 @@ from induce.doubts.panel import FEW_PAGES, Panel
 from induce.pages import Page
 from induce.patml import Wrapper, located_records
 from induce.patml.profile import Profile, SecondOpinion, Standard
-from induce.records import Located, Record, by_field, map_values
-from induce.schema import Field
+from induce.records import Located, Record, map_values
+from induce.schema import Field, dotted
 
 
 class Known(NamedTuple):
@@ -36,60 +36,53 @@ class Beliefs(NamedTuple):
     opinions: tuple[SecondOpinion, ...]
 
 
+class _Case(NamedTuple):
+    """A known page, with its right values and the wrapper's."""
+
+    page: Page
+    right: Columns
+    read: Columns
+    partial: bool
+
+
 def with_standards(
     wrapper: Wrapper, read: list[tuple[Page, list[Record]]], known: Sequence[Known], beliefs: Beliefs, record: Field
 ) -> Profile:
-    """The wrapper's profile, completed. `read` is its pages with their located records, which stand in for `known`
-    if that is empty. `record` also has the fields that have no rule.
+    """The wrapper's profile, completed.
+
+    `read` is its pages with their located records, which stand in for `known` if that is empty. `record` also has the
+    fields that have no rule.
     """
     assert wrapper.profile
-    filled = [(page, records) for page, records in read if records]
+    filled = {page.name: (page, records) for page, records in read if records}
     # Where nobody vouches for the values, one page's oddity must not become the standard.
-    witnesses = 1 if known or len(filled) <= FEW_PAGES else 2
-    known = known or [Known(page, records) for page, records in filled]
-    right = [Columns.of(map_values(one.records, str), record) for one in known]
-    spanned = {page.name: records for page, records in read}
-    ours = [by_field(spanned.get(one.page.name) or located_records(wrapper.run(one.page, spans=True))) for one in known]
-    located = [(page.source, by_field(records)) for page, records in filled]
-    standards = []
-    for name in right[0].values if right else ():
-        standard = _standard(name, right, witnesses)
-        if standard.values or wrapper.profile.field(name):
-            cases = zip(known, right, ours, strict=True)
-            missed = sum(
-                max(map(len, differences(own.get(name, []), its.values[name], one.partial))) for one, its, own in cases
-            )
-            places = [(source, _located(own, name)) for source, own in located]
-            chance = round(beliefs.chances.get(name, 0.0), 3)
-            near = [neighbours_of(one.page.source, _located(own, name)) for one, own in zip(known, ours, strict=True)]
-            beside = _attested(near, witnesses)
-            if sum(is_misleading(source, own, frozenset(beside)) for source, own in places) > 1:
-                beside = ()
-            shown = Counter(one for source, own in places for one in forms_of(own) | neighbours_of(source, own))
-            met = {
-                one: pages for one, pages in sorted(shown.items()) if pages > 1 and one not in standard.forms + beside
-            }
-            cue = best_cue(
-                places,
-                [
-                    (one.page.source, own.get(name, []) if one.partial else its.values[name])
-                    for one, its, own in zip(known, right, ours, strict=True)
-                ],
-            )
-            standards.append(replace(standard, beside=beside, met=met, cue=cue, missed=missed, chance=chance))
-    opinions = (_where_it_agrees(opinion, known, ours, witnesses) for opinion in beliefs.opinions)
-    slots = caption_slots([one.cue for one in standards], [source for source, _ in located])
+    quorum = 1 if known or len(filled) <= FEW_PAGES else 2
+    known = known or [Known(*one) for one in filled.values()]
+
+    def case(one: Known) -> _Case:
+        own = (
+            filled[one.page.name][1] if one.page.name in filled else located_records(wrapper.run(one.page, spans=True))
+        )
+        return _Case(one.page, Columns(one.records), Columns(own), one.partial)
+
+    cases, site = list(map(case, known)), [(page.source, Columns(records)) for page, records in filled.values()]
+    standards = [
+        _with_site(_of_known(name, cases, quorum, beliefs.chances.get(name, 0.0)), cases, site)
+        for name in map(dotted, record.leaves() or [(record.name,)])
+        if cases and (wrapper.profile.field(name) or any(one.right.of(name) for one in cases))
+    ]
+    opinions = (_where_it_agrees(opinion, cases, quorum) for opinion in beliefs.opinions)
+    slots = caption_slots([one.cue for one in standards], [source for source, _ in site])
     profile = replace(
         wrapper.profile,
         standards=tuple(standards),
         opinions=tuple(one for one in opinions if one.trust),
         blank=sum(not one.records for one in known),
         slots=slots,
-        captions=tuple(sorted({caption for one in known for caption in captions_in(one.page.source, slots)})),
+        captions=_attested((captions_in(one.page.source, slots) for one in known), 1),
     )
-
     panel = Panel(replace(wrapper, profile=profile))
-    shown = [panel.signs(page, map_values(records, str))[1] for page, records in filled]
+    shown = [panel.signs(page, map_values(records, str))[1] for page, records in filled.values()]
 
     def counted(standard: Standard) -> Standard:
         keys = Counter(sign.key for signs in shown for sign in signs.get(standard.name, ()))
@@ -98,37 +91,48 @@ def with_standards(
     return replace(profile, standards=tuple(map(counted, standards)))
 
 
-def _located(fields: dict[str, list[str]], name: str) -> list[Located]:
-    return [value for value in fields.get(name, ()) if isinstance(value, Located)]
+def _located(columns: Columns, name: str) -> list[Located]:
+    return [value for value in columns.of(name) if isinstance(value, Located)]
 
 
-def _attested(pages: Iterable[Iterable[str]], witnesses: int) -> tuple[str, ...]:
-    return tuple(sorted(one for one, count in Counter(chain.from_iterable(pages)).items() if count >= witnesses))
+def _attested(pages: Iterable[Iterable[str]], quorum: int) -> tuple[str, ...]:
+    return tuple(sorted(one for one, count in Counter(chain.from_iterable(pages)).items() if count >= quorum))
 
 
-def _standard(name: str, right: list[Columns], witnesses: int) -> Standard:
-    pages = [page.values[name] for page in right if page.values[name]]
-    witnesses = min(witnesses, len(pages))
+def _of_known(name: str, cases: list[_Case], quorum: int, chance: float) -> Standard:
+    pages = [values for one in cases if (values := one.right.of(name))]
+    quorum = min(quorum, len(pages))
     return Standard(
         name,
         values=sum(map(len, pages)),
-        holders=sum(page.holders[name] for page in right),
-        lacking=sum(page.lacking[name] for page in right),
-        shortest=max(nsmallest(witnesses, (min(map(len, values)) for values in pages)), default=0),
-        longest=min(nlargest(witnesses, (max(map(len, values)) for values in pages)), default=0),
+        holders=sum(one.right.holders(name) for one in cases),
+        lacking=sum(one.right.lacking(name) for one in cases),
+        shortest=max(nsmallest(quorum, (min(map(len, values)) for values in pages)), default=0),
+        longest=min(nlargest(quorum, (max(map(len, values)) for values in pages)), default=0),
         distinct=max(map(len, pages), default=0) if all(len(set(own)) == len(own) for own in pages) else 0,
-        forms=_attested(map(forms_of, pages), witnesses),
-        equals=tuple(sorted({other for page in right for other in page.shared.get(name, ())})),
+        forms=_attested(map(forms_of, pages), quorum),
+        beside=_attested((neighbours_of(one.page.source, _located(one.read, name)) for one in cases), quorum),
+        equals=_attested((one.right.shared.get(name, ()) for one in cases), 1),
+        missed=sum(max(map(len, differences(one.read.of(name), one.right.of(name), one.partial))) for one in cases),
+        chance=round(chance, 3),
     )
 
 
-def _where_it_agrees(
-    opinion: SecondOpinion, known: Sequence[Known], ours: list[dict[str, list[str]]], witnesses: int
-) -> SecondOpinion:
+def _with_site(standard: Standard, cases: list[_Case], site: list[tuple[str, Columns]]) -> Standard:
+    """With what the profile's pages add: the field's cue, and how common its other forms and neighbours are."""
+    name, beside = standard.name, standard.beside
+    places = [(source, _located(columns, name)) for source, columns in site]
+    if sum(is_misleading(source, values, frozenset(beside)) for source, values in places) > 1:
+        beside = ()
+    shown = Counter(one for source, values in places for one in forms_of(values) | neighbours_of(source, values))
+    met = {one: pages for one, pages in sorted(shown.items()) if pages > 1 and one not in standard.forms + beside}
+    cue = best_cue(places, [(one.page.source, (one.read if one.partial else one.right).of(name)) for one in cases])
+    return replace(standard, beside=beside, met=met, cue=cue)
+
+
+def _where_it_agrees(opinion: SecondOpinion, cases: list[_Case], quorum: int) -> SecondOpinion:
     """A rival was tried on its own. Among other rivals, or after a redesign, it may fail, and then says nothing."""
     wrapper = Wrapper(opinion.nodes)
-    pairs = [(by_field(wrapper.run(one.page).records), own) for one, own in zip(known, ours, strict=True)]
-    failures = Counter(
-        name for name in opinion.trust for a, b in pairs if any(differences(a.get(name, []), b.get(name, [])))
-    )
-    return replace(opinion, trust={name: own for name, own in opinion.trust.items() if failures[name] < witnesses})
+    pairs = [(Columns(wrapper.run(one.page).records), one.read) for one in cases]
+    failures = Counter(name for name in opinion.trust for a, b in pairs if any(differences(a.of(name), b.of(name))))
+    return replace(opinion, trust={name: own for name, own in opinion.trust.items() if failures[name] < quorum})

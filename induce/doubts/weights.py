@@ -9,8 +9,11 @@ from pathlib import Path
 DEFAULT = Path(__file__).with_name("weights.json")
 
 
-def _logistic(weights: dict[str, float], features: dict[str, float]) -> float:
-    score = sum([weights[name] * value for name, value in features.items() if value and name in weights])
+def _score(weights: dict[str, float], features: dict[str, float]) -> float:
+    return sum([weights[name] * value for name, value in features.items() if value and name in weights])
+
+
+def logistic(score: float) -> float:
     return 1 / (1 + math.exp(-max(score, -30)))
 
 
@@ -29,8 +32,8 @@ class Weights:
     threshold_if_missing: float
     """Lower, since a missing value leaves no trace that a reader could notice."""
 
-    def chance(self, kind: str, features: dict[str, float]) -> float:
-        return _logistic(self.signs.get(kind, {}), features)
+    def score(self, kind: str, features: dict[str, float]) -> float:
+        return _score(self.signs.get(kind, {}), features)
 
     def doubts(self, chances: list[float], has_value: bool) -> bool:
         """The last chance is the rule's own, which is no reason to expect a value on this page."""
@@ -39,7 +42,7 @@ class Weights:
         )
 
     def wrong_records(self, features: dict[str, float]) -> float:
-        return _logistic(self.record, features)
+        return logistic(_score(self.record, features))
 
 
 @cache

@@ -9,7 +9,7 @@ from statistics import mode
 from induce.doubts import cues
 from induce.doubts.columns import Columns, unmatched
 from induce.doubts.forms import CLIPPED, EDGES, END, SEPARATORS, START, STRAY, forms_in, forms_of, kind_of, outline
-from induce.doubts.neighbours import AFTER, strangers
+from induce.doubts.neighbours import AFTER, Stranger, strangers
 from induce.doubts.signs import Features, Sign, log_odds, quoted
 from induce.pages.text import visible_text
 from induce.patml.profile import FieldProfile, Standard
@@ -26,6 +26,8 @@ class Witness:
     profile: FieldProfile | None
     standard: Standard | None
     pages_with_records: int
+    is_single: bool
+    """Whether it is in no list."""
     others: dict[str, frozenset[str]]
     """The forms of the other fields."""
     _oddities: dict[str, list[Sign]] = field(default_factory=dict)
@@ -66,15 +68,15 @@ class Witness:
 
     def signs(self, columns: Columns, source: str) -> list[Sign]:
         name = self.name
-        values = columns.values[name]
+        values = columns.of(name)
         found = self._cued(values, source, columns)
-        if self.presence > 0 and columns.lacking[name]:
-            found.append(self._absence(columns.lacking[name], columns.holders[name]))
+        if self.presence > 0 and (lacking := columns.lacking(name)):
+            found.append(self._absence(lacking, columns.holders(name)))
         if not values:
             return found
         found += self._looks(values, source)
-        if self._neighbours:
-            found += self._surroundings(values, source)
+        if self._neighbours and (odd := strangers(source, values, self._neighbours)):
+            found += self._surroundings(odd)
         if 3 * len(values) < (usual := self._usual_count):
             reason = f"the list has {len(values)}, where a page usually has {usual:.0f}"
             found.append(Sign("few", reason, {"ratio": math.log(usual / len(values))}, round(usual) - len(values)))
@@ -102,12 +104,11 @@ class Witness:
                 worst, its, count = found.get(sign.kind) or (sign, value, 0)
                 is_worse = sign is not worst and sum(sign.features.values()) > sum(worst.features.values())
                 found[sign.kind] = (sign, value, count + 1) if is_worse else (worst, its, count + 1)
-        # A short last word says something only before a dot, which a rule may have taken for the sentence's end.
-        if "cut" in found and f"{found['cut'][1]}." not in source:
-            del found["cut"]
-        signs = [
-            Sign(one.kind, f"{quoted(its)} {one.reason}", one.features, n, one.detail) for one, its, n in found.values()
-        ]
+        signs = []
+        for one, its, count in found.values():
+            # A short last word says something only before a dot, which a rule may have taken for the sentence's end.
+            if one.kind != "cut" or f"{its}." in source:
+                signs.append(Sign(one.kind, f"{quoted(its)} {one.reason}", one.features, count, one.detail))
         if len(longest := max(values, key=len)) > 1.5 * self._longest + 5:
             features = {"ratio": math.log(len(longest) / (self._longest + 1))}
             signs.append(Sign("long", f"{quoted(longest)} is much longer than the field's known values", features))
@@ -141,8 +142,7 @@ class Witness:
             }
             yield Sign("form", _UNLIKE + f", and like those of {alike}" * bool(alike), features)
 
-    def _surroundings(self, values: list[str], source: str) -> Iterator[Sign]:
-        found = list(strangers(source, values, self._neighbours))
+    def _surroundings(self, found: list[Stranger]) -> Iterator[Sign]:
         for value, neighbour, following in sorted(found, key=lambda one: -self.surprise([one.neighbour]))[:1]:
             features = {"surprise": self.surprise([neighbour])}
             if neighbour[0] != AFTER:
@@ -179,16 +179,19 @@ class Witness:
             captions = self.profile.after if self.profile and not values else ()
             seen = [one for one in captions if one in source.lower()]
             return [Sign("caption", f"it is missing, though {quoted(one)} is on the page", {}) for one in seen[:1]]
-        if not (cue := self.standard.cue) or (cued := cues.words_after(cue, source)) == (
-            read := cues.first_words(values)
-        ):
+        if not (cue := self.standard.cue):
+            return []
+        read = cues.first_words(values)
+        if self.is_single and read and cues.words_after(cue, source, 1) == read:
+            return []
+        if (cued := cues.words_after(cue, source)) == read:
             return []
         unread, astray = unmatched(cued, read)
         place = "in the field's usual place" if cue[0] == "<" else f"after {quoted(visible_text(cue))}"
         features: Features = {"caption": cue[0] != "<"}
         if unread:
             word = unread[0]
-            features |= {"instead": bool(astray), "free": not any(word in one for one in columns.owners)}
+            features |= {"instead": bool(astray), "free": not columns.is_taken(word, self.name)}
             features["none_read"] = not values
             features["opens_alike"] = any(form[0] == START for form in forms_of([word]) & self.forms)
             return [Sign("unread", f"{quoted(word + '…')} stands {place}, and was not read", features, len(unread))]
