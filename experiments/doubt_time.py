@@ -17,7 +17,8 @@ from statistics import fmean, median
 from experiments.common import SUITES, arguments, kept_wrappers, print_table, suite_of
 
 PAGES, BYTES = 10_000, 200_000_000
-SITES_OF_A_SUITE = 10
+ROUNDS = 1
+SITES_OF_A_SUITE = 6
 
 
 def ratio(wrapper: str, pages: Path) -> float:
@@ -26,8 +27,8 @@ def ratio(wrapper: str, pages: Path) -> float:
         subprocess.run([sys.executable, "-m", "induce", "extract", wrapper, pages, *options], capture_output=True)
         return time.perf_counter() - started
 
-    plain, doubting = zip(*((seconds(), seconds("--doubts")) for _ in range(2)), strict=True)
-    return min(doubting) / min(plain)
+    plain, doubting = zip(*((seconds(), seconds("--doubts")) for _ in range(ROUNDS)), strict=True)
+    return float(min(doubting) / min(plain))
 
 
 def ratio_on_many(wrapper: str, pages: Path) -> float:

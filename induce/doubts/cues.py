@@ -30,7 +30,7 @@ def words_after(cue: str, source: str, most: int | None = None) -> list[str]:
     >>> words_after("Born:", "<dt>Born:<dd><b>K&ouml;ln</b>, 1821 <dt>Born: 4 May")
     ['Köln', '4']
     """
-    words = []
+    words: list[str] = []
     at = source.find(cue)
     while at >= 0 and (found := _FOLLOWER.match(source, at + len(cue))):
         words += first_words([turbohtml.unescape(word)]) if "&" in (word := found[1]) else [word] * bool(word)
