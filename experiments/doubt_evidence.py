@@ -1,6 +1,7 @@
 """What doubts are fitted to: the signs that learned wrappers show on other pages, with what they really get wrong."""
 
 import random
+import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -24,10 +25,12 @@ from induce.records import by_field
 from induce.reporting import Quiet
 from induce.workflows.drafting import Draft, draft_from_examples
 from induce.workflows.learn import finished
+from tests.support.redesigns import CHANGES, Redesign
 
 INFORMED = "informed"
 """The way of labelling that `score.py` uses by default."""
 UNLEARNED = "unlearned"
+REDESIGNED = "redesigned"
 
 
 class Shown(NamedTuple):
@@ -67,9 +70,25 @@ def ways_to_label(site: LabelledSite) -> dict[str, list[str]]:
         return ways | {"another": [page for page in pages if page not in ways[INFORMED]][:1]}
     counts = {1: 3, 2: 3, 3: 6} if suite_of(site).startswith("genealogy") else {2: 2}
     drawn = {f"random {seed}": random.Random(seed).sample(pages, min(n, len(pages) - 1)) for seed, n in counts.items()}
-    halves = {seed: random.Random(seed).sample(pages, (len(pages) + 1) // 2) for seed in (4, 5, 6)}
+    halves = {seed: random.Random(seed).sample(pages, (len(pages) + 1) // 2) for seed in (4, 5)}
     records = {seed: {page: site.truth[page].records for page in half} for seed, half in halves.items()}
-    return ways | drawn | {f"{INFORMED} {seed}": most_informative(records[seed], 3) for seed in halves}
+    return (
+        ways
+        | {REDESIGNED: ways[INFORMED]}
+        | drawn
+        | {f"{INFORMED} {seed}": most_informative(records[seed], 3) for seed in halves}
+    )
+
+
+def partly_redesigned(site: LabelledSite, names: list[str], folder: Path) -> LabelledSite:
+    """A copy in which some unlabelled pages have a second layout, which real sites have more often than the corpus."""
+    chance = random.Random(site.name)
+    change, share = chance.choice(sorted(CHANGES)), chance.choice((0.1, 0.3, 0.6))
+    copy = Path(shutil.copytree(site.folder, folder / suite_of(site) / site.name, copy_function=shutil.copyfile))
+    for page in Redesign(site, 1).pages(change):
+        if page.name not in names and chance.random() < share:
+            (copy / "pages" / page.name).write_text(page.source, "utf-8-sig")
+    return LabelledSite(copy)
 
 
 def draft_on(site: LabelledSite, names: list[str], ranker: Path) -> Draft | None:

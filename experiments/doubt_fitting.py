@@ -16,7 +16,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from experiments.doubt_evidence import INFORMED, UNLEARNED, Cell, Reading, Trial
+from experiments.doubt_evidence import INFORMED, REDESIGNED, UNLEARNED, Cell, Reading, Trial
 from induce.doubts.doubter import record_features
 from induce.doubts.panel import RULE
 from induce.doubts.weights import Weights, any_of, logistic
@@ -28,7 +28,7 @@ MISSING_FACTOR = 5
 SHARED_PENALTY, OWN_PENALTY = 0.3, 4.0
 # One rule's fault on many pages is one lesson, so its cells count less than as many separate ones.
 CELLS_COUNTED = 2
-WAY_SHARES = {INFORMED: 1.5, UNLEARNED: 0.3}
+WAY_SHARES = {INFORMED: 1.5, REDESIGNED: 0.5, UNLEARNED: 0.3}
 
 _EITHER_WAY = {"bias", "few_pages", "not_learned", "list", "empty", "values", "caption", "known"}
 _SECOND_RULES = {one.name.lower() for one in Dissent} | {"found"}

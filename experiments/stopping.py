@@ -1,16 +1,22 @@
-"""The labelling loop, fed true labels: when it says stop, and how right the wrapper then is.
+"""Fit when the labelling loop says stop, and measure that with each fold of families left out.
 
-    python -m experiments.stopping CORPUS RANKERS [--suite NAME]...
+    python -m experiments.stopping CORPUS RANKERS
 
-RANKERS is the folder of experiments.train_ranker and experiments.train_doubts.
+RANKERS is the folder of experiments.train_ranker and experiments.train_doubts. Its doubts-*.json gain `site` and
+`enough`. The loop is fed true labels. Its choice of pages does not depend on when it would stop, so one run serves all.
 """
 
+import json
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from experiments.common import arguments, fitted_without, in_parallel, print_table
+from sklearn.linear_model import LogisticRegression
+
+from experiments.common import arguments, fitted_without, in_parallel, print_table, suite_of
 from induce.doubts import weights
+from induce.doubts.weights import Weights
 from induce.evaluation.sites import LabelledSite, find_sites
 from induce.evaluation.trial import Protocol, examples_of, learn_site, score_wrapper
 from induce.learning.context import Settings
@@ -18,8 +24,10 @@ from induce.models.ranker import Ranker
 from induce.reporting import Quiet
 from induce.workflows.suggest import Advice, advise
 
-MOST_PAGES = 10
+MOST_PAGES = {"genealogy-lists": 10, "genealogy": 10, "archives": 6, "results": 4, "swde": 4}
 GOOD = 0.95
+# Saying stop too soon is the worse fault: it costs as much as this many right stops gain.
+FALSE_STOP = 3
 
 
 class Round(NamedTuple):
@@ -28,13 +36,13 @@ class Round(NamedTuple):
     record_f1: float
 
 
-def rounds_on(rankers: Path, site: LabelledSite, to_the_end: bool = False) -> list[Round]:
+def rounds_on(rankers: Path, site: LabelledSite) -> list[Round]:
     ranker, weights.DEFAULT = fitted_without(site, rankers)
     protocol = Protocol(settings=Settings(Ranker.load(ranker)))
     names: list[str] = []
     rounds: list[Round] = []
     advice = advise(site.directory, [], None, 1, Quiet())
-    while advice.suggestions and len(names) < MOST_PAGES and (to_the_end or not advice.is_enough):
+    while len(names) < min(MOST_PAGES[suite_of(site)], len(site.truth) - 1):
         names.append(advice.suggestions[0].page)
         examples = examples_of(site, names, protocol)
         wrapper = learn_site(site, examples, protocol).wrapper
@@ -44,22 +52,57 @@ def rounds_on(rankers: Path, site: LabelledSite, to_the_end: bool = False) -> li
     return rounds
 
 
+def stop_in(run: list[Round], own: Weights) -> Round | None:
+    settled = (one for one in run if one.advice.is_settled and one.advice.features)
+    return next((one for one in settled if own.right_on_site(one.advice.features) >= own.enough), None)
+
+
+def fitted(runs: list[list[Round]], own: Weights) -> Weights:
+    rounds = [one for run in runs for one in run if one.advice.features]
+    table = [list(one.advice.features.values()) for one in rounds]
+    counts = [one.record_f1 for one in rounds] + [1 - one.record_f1 for one in rounds]
+    model = LogisticRegression(C=10, fit_intercept=False)
+    model.fit(table * 2, [True] * len(rounds) + [False] * len(rounds), counts)
+    site = {
+        name: round(float(weight), 3) for name, weight in zip(rounds[0].advice.features, model.coef_[0], strict=True)
+    }
+
+    def gain(candidate: Weights) -> int:
+        stops = filter(None, (stop_in(run, candidate) for run in runs))
+        return sum(1 if one.record_f1 >= GOOD else -FALSE_STOP for one in stops)
+
+    return max((replace(own, site=site, enough=share / 1000) for share in range(950, 991, 5)), key=gain)
+
+
+def report(sites: list[LabelledSite], runs: list[list[Round]], rankers: Path) -> None:
+    files = [fitted_without(site, rankers)[1] for site in sites]
+    fits = {}
+    for file in sorted(rankers.glob("doubts-*.json")):
+        others = [run for run, own in zip(runs, files, strict=True) if own != file]
+        fits[file] = fitted(others, Weights(**json.loads(file.read_text())))
+        file.write_text(json.dumps(asdict(fits[file]), indent=2) + "\n")
+    stops = [stop_in(run, fits[file]) for run, file in zip(runs, files, strict=True)]
+    rows = [
+        (site.name, last.advice.labelled, bool(stop), fits[file].right_on_site(last.advice.features), last.record_f1)
+        for site, run, file, stop in zip(sites, runs, files, stops, strict=True)
+        for last in [stop or run[-1]]
+    ]
+    print_table(("site", "pages labelled", "says stop", "expected", "record F1"), rows)
+    totals = []
+    for suite in MOST_PAGES:
+        own = [stop for site, stop in zip(sites, stops, strict=True) if suite_of(site) == suite]
+        said = [one for one in own if one]
+        early, good = sum(one.advice.labelled <= 6 for one in said), sum(one.record_f1 >= GOOD for one in said)
+        totals.append((suite, MOST_PAGES[suite], len(own), len(said), early, good))
+    print_table(("suite", "most pages", "sites", "says stop", "within 6", f"and has record F1 of {GOOD}"), totals)
+
+
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("rankers", type=Path)
-    parser.add_argument("--suite", action="append")
     options = parser.parse_args()
-    sites = find_sites([options.corpus / suite for suite in options.suite or ("genealogy", "genealogy-lists")])
-    runs = in_parallel(partial(rounds_on, options.rankers), sites)
-    rows = (
-        (site.name, len(run), "yes" if last.advice.is_enough else "no", last.advice.expected, last.record_f1)
-        for site, run in zip(sites, runs, strict=True)
-        for last in run[-1:]
-    )
-    print_table(("site", "pages labelled", "says stop", "expected", "record F1"), rows)
-    stopped = [run for run in runs if run[-1].advice.is_enough]
-    good, early = sum(run[-1].record_f1 >= GOOD for run in stopped), sum(len(run) <= 6 for run in stopped)
-    print(f"Says stop on {len(stopped)} of {len(runs)} sites, {early} within 6 pages. {good} have record F1 of {GOOD}.")
+    sites = find_sites([options.corpus / suite for suite in MOST_PAGES])
+    report(sites, in_parallel(partial(rounds_on, options.rankers), sites), options.rankers)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ induce/doubts/weights.json, and a file for each fold.
 """
 
 import json
+import tempfile
 from dataclasses import asdict
 from functools import partial
 from itertools import pairwise
@@ -16,7 +17,16 @@ from statistics import fmean
 from matplotlib.figure import Figure
 
 from experiments.common import SUITES, arguments, fitted_without, in_parallel, print_table
-from experiments.doubt_evidence import INFORMED, UNLEARNED, Trial, draft_on, trials_of, ways_to_label
+from experiments.doubt_evidence import (
+    INFORMED,
+    REDESIGNED,
+    UNLEARNED,
+    Trial,
+    draft_on,
+    partly_redesigned,
+    trials_of,
+    ways_to_label,
+)
 from experiments.doubt_fitting import chance, features_of_page, fitted, is_doubted
 from induce.doubts.weights import Weights
 from induce.evaluation.sites import LabelledSite, find_sites
@@ -28,9 +38,13 @@ Judged = list[tuple[Trial, Weights]]
 
 
 def trials_on(rankers: Path, site: LabelledSite) -> list[Trial]:
-    ways = ways_to_label(site)
-    drafts = {way: draft_on(site, names, fitted_without(site, rankers)[0]) for way, names in ways.items()}
-    return [trial for way, draft in drafts.items() if draft for trial in trials_of(site, way, ways[way], draft)]
+    trials: list[Trial] = []
+    for way, names in ways_to_label(site).items():
+        with tempfile.TemporaryDirectory() as scratch:
+            shown = partly_redesigned(site, names, Path(scratch)) if way == REDESIGNED else site
+            if draft := draft_on(shown, names, fitted_without(site, rankers)[0]):
+                trials += [one._replace(site=LabelledSite(site.folder)) for one in trials_of(shown, way, names, draft)]
+    return trials
 
 
 def doubted_shares(judged: Judged) -> tuple[str, ...]:
@@ -54,7 +68,12 @@ def calibration(outcomes: list[tuple[float, float]]) -> list[tuple[float, float]
 
 
 def draw(judged: Judged, path: Path) -> None:
-    pages = [(own, reading) for trial, own in judged if trial.way != UNLEARNED for reading in trial.readings]
+    pages = [
+        (own, reading)
+        for trial, own in judged
+        if trial.way not in (UNLEARNED, REDESIGNED)
+        for reading in trial.readings
+    ]
     curves = {
         "a field on a page": [(chance(own, cell), float(cell.is_wrong)) for own, one in pages for cell in one.cells],
         "a whole record": [(own.wrong_records(features_of_page(own, one)), one.wrong_records) for own, one in pages],

@@ -32,6 +32,8 @@ class Verdict:
     findings: dict[str, Finding]
     records: int
     no_record: Sign | None = None
+    found: Iterable[str] = ()
+    """The fields that have a value."""
 
     @property
     def doubts(self) -> dict[str, str]:
@@ -70,7 +72,7 @@ class Doubter:
                 findings[name] = self._unsigned.get(key) or self._unsigned.setdefault(
                     key, self._weighed(name, [], key[1])
                 )
-        return Verdict(findings | self._unlearned, len(records))
+        return Verdict(findings | self._unlearned, len(records), found=columns.values)
 
     def _weighed(self, name: str, signs: list[Sign], values: int) -> Finding:
         """Each sign is a chance of its own for the field to be wrong."""

@@ -1,6 +1,6 @@
 """How right a wrapper can be expected to be on a site, and which pages' labels would settle most doubt."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +12,9 @@ from induce.doubts.panel import RULE
 from induce.pages import Page
 
 HIGH = 0.95
-"""The expected share of right records, or of right pages for a field, that is worth no more labels."""
+"""The share of pages on which a field is expected to be right that is worth no more labels."""
+# A field that is surely wrong throughout is worth as much as the surest sign of one that has no label.
+_QUESTION = 4
 
 
 class Cause(NamedTuple):
@@ -54,21 +56,24 @@ class Forecast:
 
     @property
     def is_low(self) -> bool:
-        shares = [self.records, *map(self.field, self.doubter.panel.witnesses)]
+        shares = map(self.field, self.doubter.panel.witnesses)
         return any(share is not None and share < HIGH for share in shares)
 
     @cached_property
     def questions(self) -> dict[str, dict[Cause, Question]]:
-        """For each page, what its label would answer. That weighs more, the more pages share the cause."""
+        """For each page, what its label would answer. That weighs more, the more of the field the cause may spoil."""
         asked = {page: dict(self._asked(verdict)) for page, verdict in self.verdicts.items()}
-        pages_with = Counter(cause for own in asked.values() for cause in own)
-        return {
-            page: {
-                cause: one._replace(weight=2 * one.weight * (pages_with[cause] / len(asked)) ** 0.5)
-                for cause, one in own.items()
-            }
-            for page, own in asked.items()
-        }
+        wrong: dict[Cause, float] = defaultdict(float)
+        for cause, one in (entry for own in asked.values() for entry in own.items()):
+            wrong[cause] += one.weight
+        # A rare field counts as much as a common one.
+        having = Counter(name for verdict in self.verdicts.values() for name in verdict.found)
+
+        def weighed(cause: Cause, one: Question) -> Question:
+            share = wrong[cause] / (len(asked) if cause.field == WHOLE_PAGE else having[cause.field] + wrong[cause])
+            return one._replace(weight=_QUESTION * one.weight * share**0.5)
+
+        return {page: {cause: weighed(cause, one) for cause, one in own.items()} for page, own in asked.items()}
 
     def _asked(self, verdict: Verdict) -> Iterable[tuple[Cause, Question]]:
         if verdict.no_record:

@@ -126,7 +126,9 @@ def _with_site(standard: Standard, cases: list[_Case], site: list[tuple[str, Col
         beside = ()
     shown = Counter(one for source, values in places for one in forms_of(values) | neighbours_of(source, values))
     met = {one: pages for one, pages in sorted(shown.items()) if pages > 1 and one not in standard.forms + beside}
-    cue = best_cue(places, [(one.page.source, (one.read if one.partial else one.right).of(name)) for one in cases])
+    # Where the rule reads what is not labelled, the label may be what is wrong, so that page disproves no cue.
+    sure = [one for one in cases if not differences(one.read.of(name), one.right.of(name), one.partial)[1]]
+    cue = best_cue(places, [(one.page.source, (one.read if one.partial else one.right).of(name)) for one in sure])
     return replace(standard, beside=beside, met=met, cue=cue)
 
 

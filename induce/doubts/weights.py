@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -31,6 +31,10 @@ class Weights:
     """The chance of being wrong from which a field that has a value is doubted."""
     threshold_if_missing: float
     """Lower, since a missing value leaves no trace that a reader could notice."""
+    site: dict[str, float] = field(default_factory=dict)
+    """A logistic model of the share of a site's records that are right, with the fields that have no label yet."""
+    enough: float = 1.0
+    """The share from which the labelling loop says stop."""
 
     def score(self, kind: str, features: dict[str, float]) -> float:
         return _score(self.signs.get(kind, {}), features)
@@ -40,6 +44,9 @@ class Weights:
         return any_of(chances) >= self.threshold or (
             not has_value and any_of(chances[:-1]) >= self.threshold_if_missing
         )
+
+    def right_on_site(self, features: dict[str, float]) -> float:
+        return logistic(_score(self.site, features))
 
     def wrong_records(self, features: dict[str, float]) -> float:
         return logistic(_score(self.record, features))

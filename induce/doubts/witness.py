@@ -192,9 +192,15 @@ class Witness:
         if unread:
             word = unread[0]
             features |= {"instead": bool(astray), "free": not columns.is_taken(word, self.name)}
-            features["none_read"] = not values
             features["opens_alike"] = any(form[0] == START for form in forms_of([word]) & self.forms)
-            return [Sign("unread", f"{quoted(word + '…')} stands {place}, and was not read", features, len(unread))]
+            return [
+                Sign(
+                    "unread" if values else "uncollected",
+                    f"{quoted(word + '…')} stands {place}, and was not read",
+                    features,
+                    len(unread),
+                )
+            ]
         if astray:
             value = next(one for one in values if cues.first_words([one]) == astray[:1])
             return [Sign("astray", f"{quoted(value)} does not stand {place}", features, len(astray))]

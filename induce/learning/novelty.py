@@ -11,15 +11,16 @@ from induce.examples.hints import built_in_cores, shows
 from induce.examples.locating import occurrences
 from induce.learning.reader import Reader
 from induce.learning.score.traits import Describer
-from induce.pages.captions import caption_key
+from induce.pages.captions import WORD, caption_key
 from induce.pages.document import Document
 from induce.pages.template import Template
 from induce.pages.text import Token
-from induce.records import Record, leaves
-from induce.schema import BUILT_IN, FieldPath, load_schema
+from induce.records import Record, leaves, located_leaves
+from induce.schema import BUILT_IN, FieldPath, dotted, load_schema
 
 # The small words that lead up to a value in a sentence, as in "was buried on 4 May" before "1821".
 _CLAUSE = r"(?<!\w)([^\W\d_]{4,})(?: [^\W\d_]{1,4}){0,2}:? (?:\w+,? ){0,2}"
+_SEQUEL = re.compile(r"\s+([^\W\d_A-Z]{1,6})\s+[^\s<]")
 _VALUES_PLACED = 60
 
 
@@ -34,6 +35,8 @@ class Kind(Enum):
     """A form of value after a caption."""
     CELL = auto()
     """A kind of element soon after a caption."""
+    SEQUEL = auto()
+    """What follows a field's value in its text, such as the place after a date. The caption is the field."""
     BUILD = auto()
     LIST = auto()
 
@@ -54,7 +57,7 @@ class Slot(NamedTuple):
     classes: tuple[str, ...]
 
 
-WORTH = {Kind.CAPTION: 1.0, Kind.CLAUSE: 1.0, Kind.CELL: 0.7, Kind.REPEATED: 0.6, Kind.VALUE: 0.35}
+WORTH = {Kind.CAPTION: 1.0, Kind.CLAUSE: 1.0, Kind.SEQUEL: 1.0, Kind.CELL: 0.7, Kind.REPEATED: 0.6, Kind.VALUE: 0.35}
 WORTH |= {Kind.LIST: 0.1, Kind.BUILD: 0.03}
 
 
@@ -72,9 +75,19 @@ def _keywords_of_unlabelled(labelled: set[FieldPath]) -> set[str]:
     return set()
 
 
+def _sequels(document: Document, records: list[Record]) -> set[Sight]:
+    following = ((path, _SEQUEL.match(document.source, value.span[1])) for path, value in located_leaves(records))
+    return {Sight(Kind.SEQUEL, dotted(path), found[1]) for path, found in following if found}
+
+
 class Novelty:
-    def __init__(self, template: Template, labelled: list[tuple[Document, list[Record]]]) -> None:
+    def __init__(
+        self, template: Template, labelled: list[tuple[Document, list[Record]]], read: dict[str, list[Record]]
+    ) -> None:
+        """`read` is what the wrapper so far finds on each page, located."""
         self.template = template
+        values = (value for records in read.values() for _, value in leaves(records))
+        self._value_words = {word for value in values for word in WORD.findall(value) if not word.islower()}
         self.describer = Describer(template, Reader())
         self._clauses = [re.compile(rf"{_CLAUSE}(?:{core.expression})\b") for core in built_in_cores()]
         self.spellings: dict[str, str] = {}
@@ -82,7 +95,10 @@ class Novelty:
         self._before_known_values: Counter[str] = Counter()
         self.wanted = _keywords_of_unlabelled({path for _, records in labelled for path, _ in leaves(records)})
         self._caption_slots = self._find_caption_slots()
-        self.shown = {document: self._sights_of(document) for document in template.documents}
+        self.shown = {
+            document: self._sights_of(document) | _sequels(document, read.get(document.name, []))
+            for document in template.documents
+        }
         self.pages_with = Counter(sight for sights in self.shown.values() for sight in sights)
         self.known = {sight for document, _ in labelled for sight in self.shown.get(document, ())}
         self.used = {key for document, records in labelled for key in self._captions_of_values(document, records)}
@@ -108,6 +124,13 @@ class Novelty:
     def _caption(self, text: str, slot: object) -> str | None:
         caption = self.template.caption_in(text)
         if not caption or re.search(r"\d{3}", caption):
+            return None
+        # A relative's name recurs as a caption does.
+        if (
+            not caption.endswith(":")
+            and self._value_words.issuperset(word for word in WORD.findall(caption) if not word.islower())
+            and not caption.islower()
+        ):
             return None
         return (
             caption
@@ -172,7 +195,7 @@ class Novelty:
         if self.pages_with[sight] < min(2, len(self.shown) // 10) and sight.caption not in self.used:
             return 0.0
         share = self.pages_with[sight] / len(self.shown)
-        if sight.kind is Kind.CLAUSE or not self.used:
+        if sight.kind in (Kind.CLAUSE, Kind.SEQUEL) or not self.used:
             relevance = 1.0
         elif sight.kind is Kind.CAPTION:
             relevance = 1.0 if self._slots[sight.caption] & self.used_slots else 0.1
@@ -187,6 +210,7 @@ class Novelty:
         ranked = sorted((one for one in sights if self.worth(one)), key=lambda one: (-self.worth(one), one.caption))
         wordings = {
             (Kind.KEYWORD, Kind.CAPTION, Kind.CLAUSE): "has {}, not yet labelled",
+            (Kind.SEQUEL,): "has more text after {}",
             (Kind.REPEATED, Kind.LIST): "has a longer list under {}",
             (Kind.VALUE, Kind.CELL, Kind.BUILD): "has another kind of value under {}",
         }

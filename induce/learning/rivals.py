@@ -50,7 +50,7 @@ def contested(chosen: tuple[Rule, ...], contenders: Iterable[Contender], fragmen
             heard[one.fragment] = max(heard.get(one.fragment, 0.0), one.chance)
     silent = [Rival(rule, trust, 0.0) for rule, (objections, trust) in waiting.items() if not objections]
     (rule,) = chosen
-    return (replace(rule, rivals=(*rivals, *silent[: not rivals[1:]])),)
+    return (replace(rule, rivals=(*rivals, *silent[: max(0, 2 - len(rivals))])),)
 
 
 def _trust(objections: Sequence[Objection]) -> Trust:

@@ -1,10 +1,12 @@
 """Choosing the pages whose labels would teach most."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from induce.doubts.doubter import Doubter
-from induce.doubts.forecast import HIGH, Cause, Forecast, Question
+from induce.doubts.forecast import Cause, Forecast, Question
+from induce.doubts.weights import default_weights
 from induce.examples.inferring import infer_schema
 from induce.examples.reading import Example, Examples, read_examples
 from induce.examples.training_set import gather_from
@@ -16,7 +18,7 @@ from induce.pages.document import Document
 from induce.pages.kinds import largest_kind, of_the_kind
 from induce.pages.sources.directory import Directory
 from induce.pages.template import Template
-from induce.patml import Wrapper
+from induce.patml import Wrapper, located_records
 from induce.records import leaves
 from induce.reporting import Quiet, Reporter
 from induce.workflows.drafting import draft_from_examples, no_collection
@@ -24,8 +26,6 @@ from induce.workflows.learn import finished
 from induce.workflows.summary import wrong_fields
 
 PAGES_CONSIDERED = 200
-# About the worth of one caption that a tenth of the pages have.
-_WORTHWHILE = 0.3
 
 
 @dataclass(frozen=True)
@@ -39,18 +39,25 @@ class Suggestion:
 @dataclass(frozen=True)
 class Advice:
     suggestions: list[Suggestion]
-    expected: float | None
-    """The share of the other pages' records that can be expected to be right."""
     failed: list[str]
     """The labelled pages that the wrapper gets wrong."""
     labelled: int
-    novelty: float
-    """The worth of what the most unusual page shows and no labelled page does."""
+    features: dict[str, float]
+    """From which its accuracy is expected. Empty if there is no wrapper, or no page is left."""
+
+    @property
+    def expected(self) -> float | None:
+        """The share of the other pages' records that can be expected to be right in every field."""
+        return default_weights().right_on_site(self.features) if self.features else None
+
+    @property
+    def is_settled(self) -> bool:
+        """One page cannot show which of its parts vary."""
+        return self.labelled > 1 and not self.failed
 
     @property
     def is_enough(self) -> bool:
-        is_settled = self.labelled > 1 and not self.failed and self.novelty <= _WORTHWHILE
-        return is_settled and self.expected is not None and self.expected >= HIGH
+        return self.is_settled and (self.expected or 0) >= default_weights().enough
 
 
 def suggest(
@@ -93,14 +100,24 @@ def advise(
         read = {name for name, verdict in forecast.verdicts.items() if verdict.records} if forecast else set()
         candidates = [one for one in documents if one in alike or one.name in read]
         values = (value for _, records in labelled for _, value in leaves(records))
-        novelty = Novelty(Template([one for one, _ in labelled] + candidates, values), labelled) if candidates else None
+        every = [one for one, _ in labelled] + candidates
+        located = {one.name: located_records(wrapper.run(one.page, spans=True)) for one in every} if wrapper else {}
+        novelty = Novelty(Template(every, values), labelled, located) if candidates else None
     novel = max((_novelty_of(novelty, one) for one in candidates), default=0.0) if novelty else 0.0
     suggestions = _greedy(novelty, candidates, questions, count) if novelty else []
     others = [Suggestion(one.name, "is another kind of page", False) for one in documents if one not in candidates]
     failed = [page.name for page, example in paired if wrapper and wrong_fields(wrapper, page, example)]
-    advice = Advice(
-        (suggestions + others)[:count], forecast.records if forecast else None, failed, len(labelled), novel
-    )
+    features = {}
+    if forecast and forecast.records is not None:
+        features = {
+            "bias": 1.0,
+            "forecast": math.log((forecast.records + 0.005) / (1.005 - forecast.records)),
+            "novelty": math.log(novel + 0.1),
+            "labelled": math.log(len(labelled) or 1),
+            "fields": math.log(len(forecast.doubter.panel.witnesses)),
+            "failed": len(failed) / len(paired or "1"),
+        }
+    advice = Advice((suggestions + others)[:count], failed, len(labelled), features)
     advice.suggestions[: len(suggestions)] = [replace(one, is_worthwhile=not advice.is_enough) for one in suggestions]
     return advice
 

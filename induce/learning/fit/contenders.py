@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from induce.learning.context import Context
 from induce.learning.fit.splits import Split
@@ -15,11 +16,19 @@ from induce.pages.document import Fragment
 from induce.patml.profile import Dissent
 
 _VALUE_RULES_HEARD = 40
-_OUTER_RULES_HEARD = 10
+_OUTER_RULES_HEARD = 6
 _ITEMS_READ = 40
 _LABELLED_READ = 12
 
 Rules = tuple[Rule, ...]
+Ranked = TypeVar("Ranked", Candidate, Split)
+
+
+def _varied(ranked: list[Ranked], counts: Callable[[Ranked], object]) -> list[Ranked]:
+    """The best few often differ only in where they end, so the best that find more or fewer are heard too."""
+    first_with = {counts(one): at for at, one in reversed(list(enumerate(ranked)))}
+    heard = {*range(len(ranked))[:_OUTER_RULES_HEARD], *sorted(first_with.values())[: 2 * _OUTER_RULES_HEARD]}
+    return [ranked[at] for at in sorted(heard)]
 
 
 def _chance(own: float, rivals: float) -> float:
@@ -75,7 +84,7 @@ def of_a_region(
     comparison = _Comparison(reader, rules(chosen.chains), labelled)
     if chosen.twin:
         yield Contender(rules(chosen.twin)[0], [])
-    for other in ranked[:_OUTER_RULES_HEARD]:
+    for other in _varied(ranked, lambda one: tuple(map(bool, one.unlabelled))):
         if other is not chosen and comparison.fits(tree := rules(other.chains)):
             objections = [
                 Objection(at, dissent, _chance(chosen.odds[at], other.odds[at]))
@@ -95,7 +104,7 @@ def of_a_list(
     labelled: Sequence[Fragment],
 ) -> Iterator[Contender]:
     comparison = _Comparison(context.reader, rules(chosen), labelled)
-    for other in ranked[:_OUTER_RULES_HEARD]:
+    for other in _varied(ranked, lambda one: tuple(map(len, one.chances.values()))):
         if other is not chosen and comparison.fits(tree := rules(other)):
             objections = []
             for at, (fragment, own) in enumerate(chosen.chances.items()):
