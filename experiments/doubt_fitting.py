@@ -1,7 +1,7 @@
 """Fitting the weights of doubt, by penalised likelihood.
 
 A field is wrong if any of its signs shows a fault, and each sign does so by a logistic model. A weight is the sum of
-a part that all kinds of sign share, one that second rules share, and one of the kind's own, so that a kind which the
+a part that all kinds of sign share, one that second rules or else the other signs share, and one of the kind's own, so that a kind which the
 corpus seldom shows takes after the others. Nearly all features can only count against a value, and are held to that.
 """
 
@@ -25,17 +25,17 @@ from induce.patml.profile import Dissent
 NOISE = 0.043
 """The share of a well-taught wrapper's right values that may be doubted."""
 MISSING_FACTOR = 5
-SHARED_PENALTY, OWN_PENALTY = 0.3, 4.0
+SHARED_PENALTY, OWN_PENALTY = 0.3, 12.0
 # One rule's fault on many pages is one lesson, so its cells count less than as many separate ones.
 CELLS_COUNTED = 2
-WAY_SHARES = {INFORMED: 1.5, REDESIGNED: 0.5, UNLEARNED: 0.3}
+WAY_SHARES = {INFORMED: 1.5, REDESIGNED: 0.2, UNLEARNED: 0.1}
 
 _EITHER_WAY = {"bias", "few_pages", "not_learned", "list", "empty", "values", "caption", "known"}
 _SECOND_RULES = {one.name.lower() for one in Dissent} | {"found"}
 
 
 def _parts(kind: str) -> list[str]:
-    return [kind] if kind == RULE else ["all", *["second"] * (kind in _SECOND_RULES), kind]
+    return [kind] if kind == RULE else ["all", "second" if kind in _SECOND_RULES else "witness", kind]
 
 
 def _counted_cells(trials: list[Trial]) -> Iterator[tuple[Cell, float]]:
@@ -67,7 +67,7 @@ def _sign_weights(trials: list[Trial]) -> dict[str, dict[str, float]]:
     table = csr_array((np.array(values, float), places), (len(signs), len(columns)))
     owner, count = np.array([at for at, _ in signs]), np.array(counts)
     is_wrong = np.array([cell.is_wrong for cell in cells])
-    is_shared = [part in ("all", "second", RULE) for part, _ in columns]
+    is_shared = [part in ("all", "second", "witness", RULE) for part, _ in columns]
     penalties = np.where(is_shared, SHARED_PENALTY, OWN_PENALTY) * [0.1 if name == "bias" else 1 for _, name in columns]
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:

@@ -12,9 +12,10 @@ from induce.records import Located
 _WORD = re.compile(r"\w+")
 _CAPTION = re.compile(r"(?:^|(?<=>))[^<>]*[^\W\d_]{3}[^<>]*")
 _CLASSED_TAG = re.compile(r"<\w+ [^<>]{0,40}?\b(?:class|itemprop)=[^<>\d]{1,60}>")
+_LEAD_IN = re.compile(r"(?:\b[^\W\d_]{4,} |</?\w+>\s?<\w+>|<\w+>)(?=(?:\s|<[^<>]*>)*\Z)", re.IGNORECASE)
 _FOLLOWER = re.compile(r"(?:<[^<>]{0,2000}+>|&nbsp;|[^\w<&]++){0,100}+((?:\w++|&#?\w++;){0,20})")
 _VALUES_SEEN = 10
-_CUES_TRIED = 4
+_CUES_TRIED = 6
 _TELLING = 0.8
 _EXACT = 0.95
 
@@ -48,7 +49,7 @@ def best_cue(pages: list[Placed], known: list[tuple[str, list[str]]]) -> str:
         for start, _ in (value.span for value in values[:_VALUES_SEEN]):
             before = source[max(0, start - NEAR) : start]
             captions = [text.strip()[-SHORT_CAPTION:] for text in _CAPTION.findall(before)[-1:]]
-            candidates.update(captions + _CLASSED_TAG.findall(before)[-1:])
+            candidates.update(captions + _CLASSED_TAG.findall(before)[-1:] + _LEAD_IN.findall(before[-200:]))
 
     def overlap(cue: str, some: Sequence[tuple[str, Sequence[str]]]) -> tuple[float, float]:
         """The share of the values that the cue tells, and of its words that were read."""
