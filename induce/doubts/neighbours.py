@@ -15,6 +15,7 @@ AFTER, INSIDE = ">", "<"
 """How the two kinds of neighbour begin in a profile: what follows a value, and the tag before it."""
 
 _FOLLOWER = re.compile(r"[^\w<]{0,4}.?", re.DOTALL)
+_SMALL_WORD = re.compile(r" [^\W\d_]{1,4}\b")
 _SPACE = re.compile(r"(?:\s|&nbsp;)+")
 _TAG = re.compile(r"""<(/?\w*)(?:[^<>]*?\bclass=["']?([^\W\d][^\s"'<>|\d]{0,40}))?""")
 _LOOKED_AT = 12
@@ -35,10 +36,13 @@ class Stranger(NamedTuple):
 @lru_cache(maxsize=20_000)
 def _follower(text: str) -> str:
     """
-    >>> _follower(".-O., Kent"), _follower(" </td>"), _follower(" - 1685")
-    ('>.-A', '><', '> - 9')
+    >>> _follower(".-O., Kent"), _follower(" </td>"), _follower(" - 1685"), _follower(" and 1685")
+    ('>.-A', '><', '> - 9', '> and')
     """
-    found = _FOLLOWER.match(_SPACE.sub(" ", text))
+    text = _SPACE.sub(" ", text)
+    if (word := _SMALL_WORD.match(text)) and word[0].islower():
+        return AFTER + word[0]
+    found = _FOLLOWER.match(text)
     return AFTER + outline(found[0] if found else "").replace(" <", "<")
 
 

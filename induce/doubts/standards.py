@@ -14,6 +14,7 @@ from induce.doubts.forms import forms_of
 from induce.doubts.neighbours import is_misleading, neighbours_of
 from induce.doubts.panel import FEW_PAGES, Panel
 from induce.pages import Page
+from induce.pages.text import squeeze
 from induce.patml import Wrapper, located_records
 from induce.patml.profile import Profile, SecondOpinion, Standard
 from induce.records import Located, Record, map_values
@@ -95,6 +96,11 @@ def _located(columns: Columns, name: str) -> list[Located]:
     return [value for value in columns.of(name) if isinstance(value, Located)]
 
 
+def _rightly_read(case: _Case, name: str) -> list[Located]:
+    right = set(map(squeeze, case.right.of(name)))
+    return [value for value in _located(case.read, name) if case.partial or squeeze(value) in right]
+
+
 def _attested(pages: Iterable[Iterable[str]], quorum: int) -> tuple[str, ...]:
     return tuple(sorted(one for one, count in Counter(chain.from_iterable(pages)).items() if count >= quorum))
 
@@ -111,7 +117,7 @@ def _of_known(name: str, cases: list[_Case], quorum: int, chance: float) -> Stan
         longest=min(nlargest(quorum, (max(map(len, values)) for values in pages)), default=0),
         distinct=max(map(len, pages), default=0) if all(len(set(own)) == len(own) for own in pages) else 0,
         forms=_attested(map(forms_of, pages), quorum),
-        beside=_attested((neighbours_of(one.page.source, _located(one.read, name)) for one in cases), quorum),
+        beside=_attested((neighbours_of(one.page.source, _rightly_read(one, name)) for one in cases), quorum),
         equals=_attested((one.right.shared.get(name, ()) for one in cases), 1),
         missed=sum(max(map(len, differences(one.read.of(name), one.right.of(name), one.partial))) for one in cases),
         chance=round(chance, 3),
