@@ -22,7 +22,7 @@ from induce.doubts.panel import RULE
 from induce.doubts.weights import Weights, any_of, logistic
 from induce.patml.profile import Dissent
 
-NOISE = 0.043
+NOISE = 0.047
 """The share of a well-taught wrapper's right values that may be doubted."""
 MISSING_FACTOR = 5
 SHARED_PENALTY, OWN_PENALTY = 0.3, 12.0

@@ -64,31 +64,32 @@ def neighbours_of(source: str, values: Iterable[Located]) -> set[str]:
     }
 
 
-def strangers(source: str, values: list[str], known: frozenset[str]) -> list[Stranger]:
+def strangers(source: str, values: list[str], known: frozenset[str]) -> tuple[list[Stranger], int]:
+    """The strangers among some values, and the end of the first one that stands as usual, or zero."""
     odd: list[Stranger] = []
-    cursor = misses = 0
+    cursor = first = misses = 0
     find = source.find
     for value in values:
         # A list's values come in order, so the next occurrence is nearly always the value itself.
         if (at := find(value, cursor)) >= 0:
             end = at + len(value)
             if _follower(source[end : end + _LOOKED_AT]) in known and _tag_before(source, at) in known:
-                cursor = end
+                cursor, first = end, first or end
                 continue
         found = _least_odd(source, value, known)
         if isinstance(found, int):
-            cursor = found
+            cursor, first = found, first or found
             continue
         if found:
             odd.append(found)
         if (misses := misses + 1) == _MISSES:
             break
-    return odd
+    return odd, first
 
 
 def is_misleading(source: str, values: list[Located], known: frozenset[str]) -> bool:
     """Whether looking for values by their text finds a stranger where their true places show none."""
-    return bool(strangers(source, list(values), known)) and neighbours_of(source, values) <= known
+    return bool(strangers(source, list(values), known)[0]) and neighbours_of(source, values) <= known
 
 
 def _least_odd(source: str, value: str, known: frozenset[str]) -> int | Stranger | None:

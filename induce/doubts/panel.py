@@ -8,6 +8,7 @@ from functools import cached_property
 from induce.doubts.captions import captions_in
 from induce.doubts.columns import Columns
 from induce.doubts.dissent import dissent
+from induce.doubts.order import late
 from induce.doubts.signs import Features, Sign, log_odds, quoted
 from induce.doubts.witness import Witness
 from induce.pages import Page
@@ -59,6 +60,7 @@ class Panel:
             if not profile.field(name) and name not in map(dotted, paths)
         }
         """The fields that were labelled and have no rule, each with the share of pages that seem to have it."""
+        self._before = {name: one.before for name, one in standards.items()}
         forms = {name: frozenset(one.forms) for name, one in standards.items()}
         self.filled = filled = max((field.pages for field in profile.fields), default=0)
         lists = [f"{dotted(path)}." for path, field in record.walk() if path and field.repeats]
@@ -85,7 +87,10 @@ class Panel:
 
     def signs(self, page: Page, records: list[Record]) -> tuple[Columns, dict[str, list[Sign]]]:
         columns, source = Columns(records), page.source
-        found = {name: witness.signs(columns, source) for name, witness in self.witnesses.items()}
+        places: dict[str, int] = {}
+        found = {name: witness.signs(columns, source, places) for name, witness in self.witnesses.items()}
+        for name, sign in late(places, self._before) if len(records) == 1 else ():
+            found[name].append(sign)
         for number, (opinion, trusts) in enumerate(self.opinions, 1):
             theirs = Columns(opinion.program.run(page).records).values if trusts else {}
             for name, trust in trusts.items():

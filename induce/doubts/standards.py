@@ -12,6 +12,7 @@ from induce.doubts.columns import Columns, differences
 from induce.doubts.cues import best_cue
 from induce.doubts.forms import forms_of
 from induce.doubts.neighbours import is_misleading, neighbours_of
+from induce.doubts.order import Starts, followers
 from induce.doubts.panel import FEW_PAGES, Panel
 from induce.pages import Page
 from induce.pages.text import squeeze
@@ -82,6 +83,7 @@ def with_standards(
         slots=slots,
         captions=_attested((captions_in(one.page.source, slots) for one in known), 1),
     )
+    profile = _with_order(Panel(replace(wrapper, profile=profile)), cases, site)
     panel = Panel(replace(wrapper, profile=profile))
     shown = [panel.signs(page, map_values(records, str))[1] for page, records in filled.values()]
 
@@ -89,7 +91,21 @@ def with_standards(
         keys = Counter(sign.key for signs in shown for sign in signs.get(standard.name, ()))
         return replace(standard, signs=dict(sorted(keys.items())))
 
-    return replace(profile, standards=tuple(map(counted, standards)))
+    return replace(profile, standards=tuple(map(counted, profile.standards)))
+
+
+def _with_order(panel: Panel, cases: list[_Case], site: list[tuple[str, Columns]]) -> Profile:
+    """Values are looked for as they will be later, so that one which is often found too early orders nothing."""
+
+    def places(source: str, columns: Columns) -> Starts:
+        found: dict[str, int] = {}
+        for witness in panel.witnesses.values() if columns.holders("") == 1 else ():
+            witness.signs(columns, source, found)
+        return found
+
+    after = followers([places(one.page.source, one.read) for one in cases], [places(*one) for one in site])
+    standards = tuple(replace(one, before=after.get(one.name, ())) for one in panel.profile.standards)
+    return replace(panel.profile, standards=standards)
 
 
 def _located(columns: Columns, name: str) -> list[Located]:

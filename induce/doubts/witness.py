@@ -66,7 +66,8 @@ class Witness:
         met = self.standard.met if self.standard else {}
         return float(max([max(1, met.get(form, 0)) ** -0.5 for form in forms], default=0.0))
 
-    def signs(self, columns: Columns, source: str) -> list[Sign]:
+    def signs(self, columns: Columns, source: str, places: dict[str, int]) -> list[Sign]:
+        """Also notes in `places` where the field seems to stand."""
         name = self.name
         values = columns.of(name)
         found = self._cued(values, source, columns)
@@ -75,8 +76,12 @@ class Witness:
         if not values:
             return found
         found += self._looks(values, source)
-        if self._neighbours and (odd := strangers(source, values, self._neighbours)):
-            found += self._surroundings(odd)
+        if self._neighbours:
+            odd, place = strangers(source, values, self._neighbours)
+            found += self._surroundings(odd) if odd else ()
+            # A text that two fields have is found where the first of them stands.
+            if place and name not in columns.shared:
+                places[name] = place
         if 3 * len(values) < (usual := self._usual_count):
             reason = f"the list has {len(values)}, where a page usually has {usual:.0f}"
             found.append(Sign("few", reason, {"ratio": math.log(usual / len(values))}, round(usual) - len(values)))

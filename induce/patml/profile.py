@@ -62,6 +62,8 @@ class Standard:
     """The other forms and neighbours that several of the profile's pages had, each with how many."""
     equals: tuple[str, ...] = ()
     """The fields with which it shared a value."""
+    before: tuple[str, ...] = ()
+    """Some fields that stand further down the page."""
     cue: str = ""
     """The caption or tag that stands before its values, as the source spells it."""
     missed: int = 0
@@ -133,6 +135,7 @@ def _standard(node: etree._Element) -> Standard:
         beside=_listed(node, "beside"),
         met={form: int(pages) for form, pages in _keyed(node, "met")},
         equals=_listed(node, "equals"),
+        before=_listed(node, "before"),
         cue=node.get("cue", ""),
         chance=float(node.get("chance", 0)),
         signs={sign: int(pages) for sign, pages in _keyed(node, "signs")},
