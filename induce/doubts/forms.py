@@ -11,6 +11,7 @@ START, END = "^", "$"
 CAPITALISED, WORD, NUMBER, LONG_NUMBER = "A", "a", "9", "#"
 BAR = "\\"
 """Stands for "|", which a profile keeps for its lists."""
+WORDS = frozenset(CAPITALISED + WORD + NUMBER + LONG_NUMBER)
 CLIPPED = "i$"
 """The last word has one or two letters."""
 UNPAIRED = "(("
@@ -69,6 +70,10 @@ def forms_in(own: str) -> frozenset[str]:
     pairs = [first + second for first, second in pairwise(kinds) if "…" not in (first, second)]
     is_unpaired = "…" not in own and any(own.count(opening) != own.count(closing) for opening, closing in ("()", "[]"))
     return frozenset(pairs + [CLIPPED] * bool(_SHORT_LAST_WORD.search(own)) + [UNPAIRED] * is_unpaired)
+
+
+def opening(text: str) -> str:
+    return next((form[1] for form in forms_in(outline(text)) if form[0] == START), "")
 
 
 def forms_of(values: Sequence[str]) -> frozenset[str]:

@@ -141,9 +141,10 @@ class Panel:
     def _backgrounds(self) -> dict[str, dict[str, float]]:
         backgrounds = {}
         for name, witness in self.witnesses.items():
-            own = {"bias": 1.0, "few_pages": float(self.profile.pages <= FEW_PAGES)}
+            own = {"bias": 1.0}
             if (standard := witness.standard) and name in self.learned:
                 own["unsure"] = math.log((1.01 - standard.chance) / 0.04)
+                own["few_pages"] = self.profile.pages <= FEW_PAGES
                 own["uncued"] = not standard.cue
                 own["few_labels"] = 1 / math.sqrt(standard.values or 1)
                 own["missed"] = math.sqrt(min(1, standard.missed / (standard.values or 1)))

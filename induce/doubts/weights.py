@@ -40,10 +40,8 @@ class Weights:
         return _score(self.signs.get(kind, {}), features)
 
     def doubts(self, chances: list[float], has_value: bool) -> bool:
-        """The last chance is the rule's own, which is no reason to expect a value on this page."""
-        return any_of(chances) >= self.threshold or (
-            not has_value and any_of(chances[:-1]) >= self.threshold_if_missing
-        )
+        """The last chance is the rule's own, which alone is no reason to expect a value on this page."""
+        return any_of(chances) >= (self.threshold if has_value or len(chances) == 1 else self.threshold_if_missing)
 
     def right_on_site(self, features: dict[str, float]) -> float:
         return logistic(_score(self.site, features))

@@ -8,7 +8,19 @@ from statistics import mode
 
 from induce.doubts import cues
 from induce.doubts.columns import Columns, unmatched
-from induce.doubts.forms import CLIPPED, EDGES, END, SEPARATORS, START, STRAY, forms_in, forms_of, kind_of, outline
+from induce.doubts.forms import (
+    CLIPPED,
+    EDGES,
+    END,
+    SEPARATORS,
+    START,
+    STRAY,
+    WORDS,
+    forms_in,
+    kind_of,
+    opening,
+    outline,
+)
 from induce.doubts.neighbours import AFTER, Stranger, strangers
 from induce.doubts.signs import Features, Sign, log_odds, quoted
 from induce.pages.text import visible_text
@@ -42,6 +54,12 @@ class Witness:
         known = self.standard.beside if self.standard else ()
         met = self.standard.met if self.standard and known else {}
         return frozenset([*known, *(one for one, pages in met.items() if pages >= _OFTEN_MET)])
+
+    @cached_property
+    def _openings(self) -> frozenset[str]:
+        """The kinds of word that open its values, or follow a mark that does, as in a price."""
+        first = {form[1] for form in self.forms if form[0] == START}
+        return frozenset(first | {form[1] for form in self.forms if form[0] in first - WORDS})
 
     @cached_property
     def _usual_count(self) -> float:
@@ -197,7 +215,8 @@ class Witness:
         if unread:
             word = unread[0]
             features |= {"instead": bool(astray), "free": not columns.is_taken(word, self.name)}
-            features["opens_alike"] = any(form[0] == START for form in forms_of([word]) & self.forms)
+            features["opens_alike"] = opening(word) in self._openings
+            features["usual"] = 0 if values else min(3, max(0, self.presence))
             return [
                 Sign(
                     "unread" if values else "uncollected",
