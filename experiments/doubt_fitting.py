@@ -1,8 +1,8 @@
 """Fitting the weights of doubt, by penalised likelihood.
 
 A field is wrong if any of its signs shows a fault, and each sign does so by a logistic model. A weight is the sum of
-a part that all kinds of sign share, one that second rules or else the other signs share, and one of the kind's own, so that a kind which the
-corpus seldom shows takes after the others. Nearly all features can only count against a value, and are held to that.
+a part that all signs share, one for second rules or for the other signs, and one of the kind's own, so that a kind
+which the corpus seldom shows takes after its like. Nearly all features can only count against a value.
 """
 
 import math

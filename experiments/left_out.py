@@ -2,8 +2,8 @@
 
     python -m experiments.left_out CORPUS RANKERS --scorer score.py [--suite NAME]... [-- SCORER OPTIONS]
 
-RANKERS is the folder that experiments.train_ranker wrote, or one ranker's file, such as induce/models/fixed.json. Doubts
-are weighed by the files that experiments.train_doubts added to that folder, or else by the package's own.
+RANKERS is the folder that experiments.train_ranker wrote, or one ranker's file, such as induce/models/fixed.json.
+Doubts are weighed by the files that experiments.train_doubts added to that folder, or else by the package's own.
 """
 
 import shlex

@@ -107,9 +107,9 @@ def test_a_value_that_is_missing_behind_its_caption_is_doubted(learned):
 
 def test_a_second_rule_is_heard_where_two_places_agreed_on_every_label():
     def offer(price, total):
-        return f'<h1>Tea</h1><p class="price">£{price}.50</p><p>Basket</p><b class="total">£{total}.50</b>'
+        return f'<h1>Tea</h1><p class="a">£{price}.50</p><p>Basket</p><b class="b">£{total}.50</b>'
 
-    wrapper = Site([(offer(n + 3, n + 3), {"price": f"£{n + 3}.50"}) for n in range(4)]).learn()
+    wrapper = Site([(offer(n + 3, n + 3), {"price": f"£{n + 3}.50"}) for n in MANY]).learn()
     assert re.fullmatch(r'a second rule reads "£[49]\.50", not "£[49]\.50"', doubts(wrapper, offer(4, 9))["price"])
 
 
@@ -230,7 +230,6 @@ def test_a_label_is_blamed_only_where_the_evidence_is_against_it():
     (problem,) = result(slipped).problems
     assert "'town': on 4.html" in problem and problem.endswith("Check that page's labels.")
     cut = Site(list(map(person, MANY)), labelled=5)
-    cut.examples[4]["records"][0]["town"] = PLACES[4]
     edited = patml(data("record", pattern("Town:</th><td>([A-Z][a-z]{3})", data("town"))))
     draft = draft_from_examples(gather(cut.pages, cut.examples, None, Quiet()), Quiet())
     (problem,) = finished(draft, edited).problems
@@ -245,9 +244,8 @@ def test_suggest_finds_the_layout_that_no_label_shows_and_the_loop_then_stops():
 
     site = Site(list(map(spouse, MANY)))
     labelled = ["0.html", "1.html", "2.html"]
-    if site.read(site.learn()) != site.truth:
-        before = advice(site, labelled)
-        assert not before.is_enough and int(before.suggestions[0].page.split(".")[0]) % 6 == 5
+    before = advice(site, labelled)
+    assert not before.is_enough and int(before.suggestions[0].page.split(".")[0]) % 6 == 5
     after = advice(site, [*labelled, "5.html"])
     assert after.is_enough and after.expected > 0.95 and not after.suggestions[0].is_worthwhile
 

@@ -21,8 +21,8 @@ def redesigned(folder, change):
 
 
 def edit(path, old, new):
-    assert path.read_text().count(old) == 1
-    path.write_text(path.read_text().replace(old, new))
+    assert path.read_text().partition("<profile")[0].count(old) == 1
+    path.write_text(path.read_text().replace(old, new, 1))
 
 
 @pytest.mark.slow
@@ -72,4 +72,4 @@ def test_a_handwritten_wrapper_gets_a_profile_and_keeps_its_layout(tmp_path):
     (path := tmp_path / "w.patml").write_bytes(text.encode())
     assert "--update" in run("check", path, PAGES).stderr
     assert run("check", path, PAGES, "--update").returncode == run("check", path, PAGES).returncode == 0
-    assert path.read_bytes().startswith(text.partition("\r\n</patml>")[0].encode())
+    assert text.partition(">")[2].partition("\r\n</patml>")[0].encode() in path.read_bytes()

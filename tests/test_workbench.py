@@ -162,7 +162,10 @@ def test_review_clicks_keys_and_a_file_that_changed(page, wrapper_file):
         expect(page.get_by_label("Page", exact=True)).to_have_value("person-07.html")
         box_with(page, ">Father:").fill(">Born<.*?<td[^>]*>(.*?)</tr>")
         click(page, "Review")
-        expect(page.locator("#review tr").nth(1).locator(".doubt").first).to_be_visible()
+        expect(page.locator("#review .doubts tr").nth(1)).to_contain_text("its label is")
+        expect(page.locator("#review .values tr").nth(1).locator(".doubt").first).to_be_visible()
+        page.locator("#review .doubts tr").nth(1).click()
+        assert page.locator("#tree .row.selected .name").first.input_value() == "father"
         wrapper_file.write_text(theirs := wrapper_file.read_text() + "<!-- theirs -->\n")
         click(page, "Save…")
         expect(page.locator("dialog")).to_contain_text("Labelled examples break")

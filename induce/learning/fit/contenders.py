@@ -26,7 +26,7 @@ Ranked = TypeVar("Ranked", Candidate, Split)
 
 def _varied(ranked: list[Ranked], counts: Callable[[Ranked], object]) -> list[Ranked]:
     """The best few often differ only in where they end, so the best that find more or fewer are heard too."""
-    first_with = {counts(one): at for at, one in reversed(list(enumerate(ranked)))}
+    first_with: dict[object, int] = {counts(one): at for at, one in reversed(list(enumerate(ranked)))}
     heard = {*range(len(ranked))[:_OUTER_RULES_HEARD], *sorted(first_with.values())[: 2 * _OUTER_RULES_HEARD]}
     return [ranked[at] for at in sorted(heard)]
 
