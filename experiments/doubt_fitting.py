@@ -22,7 +22,7 @@ from induce.doubts.panel import RULE
 from induce.doubts.weights import Weights, any_of, logistic
 from induce.patml.profile import Dissent
 
-NOISE = 0.047
+NOISE = 0.046
 """The share of a well-taught wrapper's right values that may be doubted."""
 MISSING_FACTOR = 5
 SHARED_PENALTY, OWN_PENALTY = 0.3, 12.0
@@ -97,7 +97,7 @@ def chance(weights: Weights, cell: Cell) -> float:
 
 
 def is_doubted(weights: Weights, reading: Reading, cell: Cell) -> bool:
-    return not reading.records or weights.doubts(chances_of_signs(weights, cell), cell.has_value)
+    return not reading.records or weights.doubts(chance(weights, cell), [sign.kind for sign in cell.signs])
 
 
 def features_of_page(weights: Weights, reading: Reading) -> dict[str, float]:

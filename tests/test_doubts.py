@@ -109,7 +109,7 @@ def test_a_second_rule_is_heard_where_two_places_agreed_on_every_label():
     def offer(price, total):
         return f'<h1>Tea</h1><p class="a">£{price}.50</p><p>Basket</p><b class="b">£{total}.50</b>'
 
-    wrapper = Site([(offer(n + 3, n + 3), {"price": f"£{n + 3}.50"}) for n in MANY]).learn()
+    wrapper = Site([(offer(n + 3, n + 3 + 5 * (n > 20)), {"price": f"£{n + 3}.50"}) for n in MANY]).learn()
     assert re.fullmatch(r'a second rule reads "£[49]\.50", not "£[49]\.50"', doubts(wrapper, offer(4, 9))["price"])
 
 

@@ -85,7 +85,8 @@ class Doubter:
             chances.append(logistic(start + weights.score(sign.kind, sign.features)))
         # What is seen on the page tells the reader more than what holds of the rule everywhere.
         strongest = every[chances.index(max(chances[: len(signs)] or chances))]
-        return Finding(any_of(chances), strongest, weights.doubts(chances, bool(values)))
+        chance = any_of(chances)
+        return Finding(chance, strongest, weights.doubts(chance, [sign.kind for sign in signs]))
 
     @cached_property
     def _unlearned(self) -> dict[str, Finding]:

@@ -2,11 +2,14 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 DEFAULT = Path(__file__).with_name("weights.json")
+# The signs that an empty field's value is in sight, or that a record lacks a usual field of its own.
+_MISSING = frozenset({"found", "uncollected", "missing"})
 
 
 def _score(weights: dict[str, float], features: dict[str, float]) -> float:
@@ -28,7 +31,7 @@ class Weights:
     record: dict[str, float]
     """A logistic model of the share of a page's records that are wrong."""
     threshold: float
-    """The chance of being wrong from which a field that has a value is doubted."""
+    """The chance of being wrong from which a field is doubted."""
     threshold_if_missing: float
     """Lower, since a missing value leaves no trace that a reader could notice."""
     site: dict[str, float] = field(default_factory=dict)
@@ -39,9 +42,8 @@ class Weights:
     def score(self, kind: str, features: dict[str, float]) -> float:
         return _score(self.signs.get(kind, {}), features)
 
-    def doubts(self, chances: list[float], has_value: bool) -> bool:
-        """The last chance is the rule's own, which alone is no reason to expect a value on this page."""
-        return any_of(chances) >= (self.threshold if has_value or len(chances) == 1 else self.threshold_if_missing)
+    def doubts(self, chance: float, kinds: Iterable[str]) -> bool:
+        return chance >= (self.threshold if _MISSING.isdisjoint(kinds) else self.threshold_if_missing)
 
     def right_on_site(self, features: dict[str, float]) -> float:
         return logistic(_score(self.site, features))

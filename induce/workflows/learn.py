@@ -62,8 +62,9 @@ def finished(draft: Draft, edited: Wrapper | None = None) -> LearnResult:
     fields, problems = summary.fields, summary.problems
     kept = [dotted(unit) for unit in edited_units(edited)] if edited else []
     if not draft.is_from_model:
-        # A field that a person deleted is not one that could not be learned.
-        problems += filter(None, (field.problem() for field in fields if field.has_rule or field.name not in kept))
+        # A field that a person deleted is not one that could not be learned, and one that they added has no labels.
+        taught = [field for field in fields if field.name in map(dotted, training_set.schema.record.leaves())]
+        problems += filter(None, (field.problem() for field in taught if field.has_rule or field.name not in kept))
     return LearnResult(wrapper, fields, draft.rankings, kept, problems, summary.forecast)
 
 

@@ -65,7 +65,7 @@ def summarise(wrapper: Wrapper, training_set: TrainingSet) -> Summary:
     )
     labels = [(example, by_field(example.records)) for _, example in training_set.labelled]
     summaries = []
-    for path in training_set.schema.record.leaves():
+    for path in dict.fromkeys([*training_set.schema.record.leaves(), *wrapper.schema.record.leaves()]):
         name = dotted(path)
         summary = FieldSummary(name, path in ruled, pages=len(found), expected=forecast.field(name))
         agreeing, disputes = 0, []
