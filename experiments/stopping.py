@@ -3,7 +3,7 @@
     python -m experiments.stopping CORPUS RANKERS
 
 RANKERS is the folder of experiments.train_ranker and experiments.train_doubts. Its doubts-*.json gain `site` and
-`enough`. The loop is fed true labels. Its choice of pages does not depend on when it would stop, so one run serves all.
+`most_novelty`. The loop is fed true labels. Its choice of pages does not depend on its stopping, so one run serves all.
 """
 
 import json
@@ -26,6 +26,7 @@ from induce.workflows.suggest import Advice, advise
 
 MOST_PAGES = {"genealogy-lists": 10, "genealogy": 10, "archives": 6, "results": 4, "swde": 4}
 GOOD = 0.95
+WITHIN = 6
 # Saying stop too soon is the worse fault: it costs as much as this many right stops gain.
 FALSE_STOP = 3
 
@@ -53,8 +54,7 @@ def rounds_on(rankers: Path, site: LabelledSite) -> list[Round]:
 
 
 def stop_in(run: list[Round], own: Weights) -> Round | None:
-    settled = (one for one in run if one.advice.is_settled and one.advice.features)
-    return next((one for one in settled if own.right_on_site(one.advice.features) >= own.enough), None)
+    return next((one for one in run if one.advice.says_stop(own)), None)
 
 
 def fitted(runs: list[list[Round]], own: Weights) -> Weights:
@@ -68,10 +68,11 @@ def fitted(runs: list[list[Round]], own: Weights) -> Weights:
     }
 
     def gain(candidate: Weights) -> int:
-        stops = filter(None, (stop_in(run, candidate) for run in runs))
+        # A run that was cut off early cannot show that a stricter rule would have stopped later.
+        stops = filter(None, (stop_in(run, candidate) for run in runs if len(run) > WITHIN))
         return sum(1 if one.record_f1 >= GOOD else -FALSE_STOP for one in stops)
 
-    return max((replace(own, site=site, enough=share / 1000) for share in range(950, 991, 5)), key=gain)
+    return max((replace(own, site=site, most_novelty=quarters / 4) for quarters in range(-6, 7)), key=gain)
 
 
 def report(sites: list[LabelledSite], runs: list[list[Round]], rankers: Path) -> None:
@@ -92,9 +93,11 @@ def report(sites: list[LabelledSite], runs: list[list[Round]], rankers: Path) ->
     for suite in MOST_PAGES:
         own = [stop for site, stop in zip(sites, stops, strict=True) if suite_of(site) == suite]
         said = [one for one in own if one]
-        early, good = sum(one.advice.labelled <= 6 for one in said), sum(one.record_f1 >= GOOD for one in said)
+        early, good = sum(one.advice.labelled <= WITHIN for one in said), sum(one.record_f1 >= GOOD for one in said)
         totals.append((suite, MOST_PAGES[suite], len(own), len(said), early, good))
-    print_table(("suite", "most pages", "sites", "says stop", "within 6", f"and has record F1 of {GOOD}"), totals)
+    print_table(
+        ("suite", "most pages", "sites", "says stop", f"within {WITHIN}", f"and has record F1 of {GOOD}"), totals
+    )
 
 
 def main() -> None:

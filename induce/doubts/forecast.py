@@ -12,7 +12,7 @@ from induce.doubts.panel import RULE
 from induce.pages import Page
 
 HIGH = 0.95
-"""The share of pages on which a field is expected to be right that is worth no more labels."""
+"""The expected share of a field's pages, or of a site's records, that is right enough to need no more labels."""
 # A field that is surely wrong throughout is worth as much as the surest sign of one that has no label.
 _QUESTION = 4
 

@@ -36,8 +36,8 @@ class Weights:
     """Lower, since a missing value leaves no trace that a reader could notice."""
     site: dict[str, float] = field(default_factory=dict)
     """A logistic model of the share of a site's records that are right, with the fields that have no label yet."""
-    enough: float = 1.0
-    """The share from which the labelling loop says stop."""
+    most_novelty: float = 0.0
+    """The labelling loop goes on while a page shows more than this that no labelled page does."""
 
     def score(self, kind: str, features: dict[str, float]) -> float:
         return _score(self.signs.get(kind, {}), features)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from induce.doubts.doubter import Doubter
-from induce.doubts.forecast import Cause, Forecast, Question
-from induce.doubts.weights import default_weights
+from induce.doubts.forecast import HIGH, Cause, Forecast, Question
+from induce.doubts.weights import Weights, default_weights
 from induce.examples.inferring import infer_schema
 from induce.examples.reading import Example, Examples, read_examples
 from induce.examples.training_set import gather_from
@@ -51,13 +51,14 @@ class Advice:
         return default_weights().right_on_site(self.features) if self.features else None
 
     @property
-    def is_settled(self) -> bool:
-        """One page cannot show which of its parts vary."""
-        return self.labelled > 1 and not self.failed
-
-    @property
     def is_enough(self) -> bool:
-        return self.is_settled and (self.expected or 0) >= default_weights().enough
+        return self.says_stop(default_weights())
+
+    def says_stop(self, weights: Weights) -> bool:
+        # One page cannot show which of its parts vary.
+        if self.labelled < 2 or self.failed or not self.features:
+            return False
+        return self.features["novelty"] <= weights.most_novelty and weights.right_on_site(self.features) >= HIGH
 
 
 def suggest(
