@@ -27,8 +27,7 @@ from induce.workflows.suggest import Advice, advise
 MOST_PAGES = {"genealogy-lists": 10, "genealogy": 10, "archives": 6, "results": 4, "swde": 4}
 GOOD = 0.95
 WITHIN = 6
-# Saying stop too soon is the worse fault: it costs as much as this many right stops gain.
-FALSE_STOP = 3
+STOPS_WANTED, GOOD_STOPS_WANTED = 0.8, 0.9
 
 
 class Round(NamedTuple):
@@ -67,12 +66,14 @@ def fitted(runs: list[list[Round]], own: Weights) -> Weights:
         name: round(float(weight), 3) for name, weight in zip(rounds[0].advice.features, model.coef_[0], strict=True)
     }
 
-    def gain(candidate: Weights) -> int:
+    def margin(candidate: Weights) -> float:
         # A run that was cut off early cannot show that a stricter rule would have stopped later.
-        stops = filter(None, (stop_in(run, candidate) for run in runs if len(run) > WITHIN))
-        return sum(1 if one.record_f1 >= GOOD else -FALSE_STOP for one in stops)
+        whole = [run for run in runs if len(run) > WITHIN]
+        stops = [stop for run in whole if (stop := stop_in(run, candidate))]
+        good = sum(one.record_f1 >= GOOD for one in stops)
+        return min(len(stops) / len(whole) / STOPS_WANTED, good / (len(stops) or 1) / GOOD_STOPS_WANTED)
 
-    return max((replace(own, site=site, most_novelty=quarters / 4) for quarters in range(-6, 7)), key=gain)
+    return max((replace(own, site=site, most_novelty=quarters / 4) for quarters in range(-6, 7)), key=margin)
 
 
 def report(sites: list[LabelledSite], runs: list[list[Round]], rankers: Path) -> None:

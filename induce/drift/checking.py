@@ -22,9 +22,11 @@ _STRICT = 0.01
 _SUSPICIOUS = 0.25
 _SAMPLES = 3
 _PAGES_FOR_MARKS = 30
-_MORE_DOUBTED = 0.25
+# The share of right values that is doubted where least is known, with one labelled page.
+_USUALLY_DOUBTED = 0.2
 
 Verdicts = dict[str, Verdict]
+Doubted = list[tuple[Observation, Sign]]
 
 
 @dataclass(frozen=True)
@@ -73,20 +75,28 @@ def _chance(before: int, of_before: int, now: int, of_now: int) -> float:
     return float(fisher_exact([[now, of_now - now], [before, max(0, of_before - before)]], alternative="less").pvalue)
 
 
-def _doubted(name: str, having: list[Observation], verdicts: Verdicts) -> list[tuple[Sign, list[Observation]]]:
-    """The pages on which more than a few of a field's values are doubted, by cause."""
-    causes: dict[str, tuple[Sign, list[Observation]]] = {}
-    for one in having:
-        finding = verdicts[one.page.name].findings[name]
-        if finding.is_doubted and finding.sign.kind != RULE and 10 * finding.sign.extent > len(one.values[name]):
-            causes.setdefault(finding.sign.key, (finding.sign, []))[1].append(one)
-    return list(causes.values())
+def _newly_doubted(field: FieldProfile, profile: Profile, seen: list[Observation], verdicts: Verdicts) -> Doubted:
+    """The pages on which more than a few of a field's values are doubted, for a cause that the profile seldom saw."""
+    were = next((one.signs for one in profile.standards if one.name == field.name), {})
+    doubted = []
+    for one in seen:
+        finding = verdicts[one.page.name].findings.get(field.name)
+        if finding and finding.is_doubted and finding.sign.kind != RULE:
+            is_wide = 10 * finding.sign.extent > len(one.values.get(field.name, ()))
+            if (is_wide or finding.chance > 0.5) and were.get(finding.sign.key, 0) <= _USUALLY_DOUBTED * profile.pages:
+                doubted.append((one, finding.sign))
+    return doubted
+
+
+def _chance_of_doubts(doubted: int, pages: int) -> float:
+    from scipy.stats import binom
+
+    return float(binom.sf(doubted - 1, pages, _USUALLY_DOUBTED))
 
 
 def _signs(
     field: FieldProfile, profile: Profile, seen: list[Observation], verdicts: Verdicts, level: float
 ) -> Iterator[Drift]:
-    standard = next((one for one in profile.standards if one.name == field.name), None)
     having = [one for one in seen if field.name in one.values]
     lacking = sorted((one for one in seen if field.name not in one.values), key=lambda one: -len(one.values))
 
@@ -98,14 +108,15 @@ def _signs(
     is_gone = not having and ((field.pages and level == _SUSPICIOUS) or field.pages == profile.pages > 2)
     if is_gone or (now < 0.85 * then and _chance(field.pages, profile.pages, len(having), len(seen)) < level):
         yield drift(counts, lacking)
-    for sign, odd in _doubted(field.name, having, verdicts):
-        were = standard.signs.get(sign.key, 0) if standard else 0
-        is_common = len(odd) / len(having) > were / max(1, field.pages) + _MORE_DOUBTED
-        if is_common and _chance(field.pages - were, field.pages, len(having) - len(odd), len(having)) < level:
-            yield drift(f"is doubted on {len(odd)} of {len(having)} pages: {sign.reason}", odd)
+    doubted = _newly_doubted(field, profile, seen, verdicts)
+    if len(doubted) > 2 * _USUALLY_DOUBTED * len(seen) and _chance_of_doubts(len(doubted), len(seen)) < level:
+        reason = f"is doubted on {len(doubted)} of {len(seen)} pages: {doubted[0][1].reason}"
+        yield drift(reason, [one for one, _ in doubted])
     # A rule that counts rows still finds something when they are reordered, but under another caption.
     captions = {value.caption for one in having for value in one.values[field.name][:1]}
-    is_moved = len(having) > 2 and len(captions) == 1 and field.after and captions.isdisjoint(field.after)
+    is_moved = (
+        len(having) > 2 and len(captions) == 1 and all(captions) and field.after and captions.isdisjoint(field.after)
+    )
     if is_moved and any(field.after[0] in one.page.source.lower() for one in having):
         yield drift(f'now follows "{min(captions)}", and followed "{field.after[0]}"', having)
     were_lacking = max(0, profile.pages - field.pages)
