@@ -22,6 +22,7 @@ from tests.support.redesigns import CHANGES, Redesign
 
 PAGES_OF_A_HALF = 40
 HARM = 0.1
+FEWEST_PAGES = 20
 
 
 class Outcome(NamedTuple):
@@ -66,7 +67,7 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--no-repair", action="store_true")
     options = parser.parse_args()
-    sites = find_sites([options.corpus / suite for suite in SUITES])
+    sites = [site for site in find_sites([options.corpus / one for one in SUITES]) if len(site.truth) >= FEWEST_PAGES]
     outcomes = [one for own in in_parallel(partial(try_site, not options.no_repair), sites) for one in own]
 
     def row(name: str, own: list[Outcome]) -> tuple[object, ...]:

@@ -85,6 +85,10 @@ class Forecast:
             if one.sign.kind != RULE and name not in self.doubter.panel.unlearned
         ]
 
+    def pages_missing(self, name: str) -> set[str]:
+        """Those on which a field is empty, and that is doubted."""
+        return {page for page, one in self.verdicts.items() if name in one.doubts and name not in one.found}
+
     def most_doubted(self) -> tuple[str, str] | None:
         """The page whose label would settle most doubt, and the chief reason."""
         pages = [page for page, own in self.questions.items() if any(one.reason for one in own.values())]

@@ -206,6 +206,14 @@ class Novelty:
         # A rare field counts as much as a common one, so rarity lowers a promising sight only a little.
         return float(WORTH[sight.kind] * relevance * share ** (0.25 if relevance == 1 else 0.5))
 
+    def has_caption_only_among(self, pages: set[str]) -> bool:
+        """Whether several of some pages, and no others, have a caption that no labelled page has."""
+        shown = Counter(sight for document, sights in self.shown.items() if document.name in pages for sight in sights)
+        return any(
+            sight.kind is Kind.CAPTION and sight not in self.known and self.pages_with[sight] == count > 2
+            for sight, count in shown.items()
+        )
+
     def reasons(self, sights: set[Sight]) -> list[str]:
         ranked = sorted((one for one in sights if self.worth(one)), key=lambda one: (-self.worth(one), one.caption))
         wordings = {

@@ -44,6 +44,8 @@ class Advice:
     labelled: int
     features: dict[str, float]
     """From which its accuracy is expected. Empty if there is no wrapper, or no page is left."""
+    has_new_layout: bool = False
+    """Whether a field goes missing wherever a caption stands that no labelled page has."""
 
     @property
     def expected(self) -> float | None:
@@ -56,7 +58,7 @@ class Advice:
 
     def says_stop(self, weights: Weights) -> bool:
         # One page cannot show which of its parts vary.
-        if self.labelled < 2 or self.failed or not self.features:
+        if self.labelled < 2 or self.failed or self.has_new_layout or not self.features:
             return False
         return self.features["novelty"] <= weights.most_novelty and weights.right_on_site(self.features) >= HIGH
 
@@ -118,7 +120,9 @@ def advise(
             "fields": math.log(len(forecast.doubter.panel.witnesses)),
             "failed": len(failed) / len(paired or "1"),
         }
-    advice = Advice((suggestions + others)[:count], failed, len(labelled), features)
+    missing = map(forecast.pages_missing, forecast.doubter.panel.witnesses) if forecast else ()
+    has_new_layout = bool(novelty and any(map(novelty.has_caption_only_among, missing)))
+    advice = Advice((suggestions + others)[:count], failed, len(labelled), features, has_new_layout)
     advice.suggestions[: len(suggestions)] = [replace(one, is_worthwhile=not advice.is_enough) for one in suggestions]
     return advice
 
