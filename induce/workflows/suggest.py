@@ -107,6 +107,8 @@ def advise(
         located = {one.name: located_records(wrapper.run(one.page, spans=True)) for one in every} if wrapper else {}
         novelty = Novelty(Template(every, values), labelled, located) if candidates else None
     novel = max((_novelty_of(novelty, one) for one in candidates), default=0.0) if novelty else 0.0
+    missing = map(forecast.pages_missing, forecast.doubter.panel.witnesses) if forecast else ()
+    has_new_layout = bool(novelty and any(map(novelty.has_caption_only_among, missing)))
     suggestions = _greedy(novelty, candidates, questions, count) if novelty else []
     others = [Suggestion(one.name, "is another kind of page", False) for one in documents if one not in candidates]
     failed = [page.name for page, example in paired if wrapper and wrong_fields(wrapper, page, example)]
@@ -120,8 +122,6 @@ def advise(
             "fields": math.log(len(forecast.doubter.panel.witnesses)),
             "failed": len(failed) / len(paired or "1"),
         }
-    missing = map(forecast.pages_missing, forecast.doubter.panel.witnesses) if forecast else ()
-    has_new_layout = bool(novelty and any(map(novelty.has_caption_only_among, missing)))
     advice = Advice((suggestions + others)[:count], failed, len(labelled), features, has_new_layout)
     advice.suggestions[: len(suggestions)] = [replace(one, is_worthwhile=not advice.is_enough) for one in suggestions]
     return advice
