@@ -2,13 +2,14 @@
 
     python -m experiments.stopping CORPUS RANKERS
 
-RANKERS is the folder of experiments.train_ranker and experiments.train_doubts. Its doubts-*.json gain `site` and
-`most_novelty`. The loop is fed true labels. Its choice of pages does not depend on its stopping, so one run serves all.
+RANKERS is the folder of experiments.train_ranker and experiments.train_doubts. Its doubts-*.json gain `site` and two
+limits. The loop is fed true labels. Its choice of pages does not depend on its stopping, so one run serves all.
 """
 
 import json
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,7 +74,8 @@ def fitted(runs: list[list[Round]], own: Weights) -> Weights:
         good = sum(one.record_f1 >= GOOD for one in stops)
         return min(len(stops) / len(whole) / STOPS_WANTED, good / (len(stops) or 1) / GOOD_STOPS_WANTED)
 
-    return max((replace(own, site=site, most_novelty=quarters / 4) for quarters in range(-6, 7)), key=margin)
+    limits = product((quarters / 4 for quarters in range(-6, 7)), (tenths / 10 for tenths in range(1, 16)))
+    return max((replace(own, site=site, most_novelty=one, most_doubt=other) for one, other in limits), key=margin)
 
 
 def report(sites: list[LabelledSite], runs: list[list[Round]], rankers: Path) -> None:

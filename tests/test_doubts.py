@@ -258,6 +258,16 @@ def test_the_loop_never_says_stop_while_a_label_is_not_reproduced(site, learned)
     assert found.failed == ["7.html"] and not found.is_enough
 
 
+def test_the_loop_goes_on_while_one_label_would_settle_a_strong_doubt():
+    def with_commas(n):
+        source, record = person(n)
+        return source.replace(f"{record['town']}<", f"{record['town']},<") if n in (7, 8) else source, record
+
+    found = advice(Site(list(map(with_commas, MANY))), [f"{n}.html" for n in range(6)])
+    assert not found.is_enough and found.suggestions[0].page in ("7.html", "8.html")
+    assert replace(found, doubt=0).is_enough
+
+
 def test_review_lists_broken_labels_then_empty_pages_then_doubts(site, learned):
     odd = induce.Page("odd", f"<html><body>{body('Ada Gale', Born='4 May 1821', Town='Hull,')}</body></html>")
     pages = [*site.pages, odd, induce.Page("empty", "<p>")]

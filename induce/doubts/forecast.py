@@ -85,6 +85,9 @@ class Forecast:
             if one.sign.kind != RULE and name not in self.doubter.panel.unlearned
         ]
 
+    def settled_by(self, page: str) -> float:
+        return sum(one.weight for one in self.questions[page].values())
+
     def pages_missing(self, name: str) -> set[str]:
         """Those on which a field is empty, and that is doubted."""
         return {page for page, one in self.verdicts.items() if name in one.doubts and name not in one.found}
@@ -92,5 +95,5 @@ class Forecast:
     def most_doubted(self) -> tuple[str, str] | None:
         """The page whose label would settle most doubt, and the chief reason."""
         pages = [page for page, own in self.questions.items() if any(one.reason for one in own.values())]
-        best = max(pages, key=lambda page: sum(one.weight for one in self.questions[page].values()), default=None)
+        best = max(pages, key=self.settled_by, default=None)
         return (best, max(one for one in self.questions[best].values() if one.reason).reason) if best else None

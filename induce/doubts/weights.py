@@ -38,6 +38,8 @@ class Weights:
     """A logistic model of the share of a site's records that are right, with the fields that have no label yet."""
     most_novelty: float = 0.0
     """The labelling loop goes on while a page shows more than this that no labelled page does."""
+    most_doubt: float = 0.0
+    """And while one page's label would settle more doubt than this."""
 
     def score(self, kind: str, features: dict[str, float]) -> float:
         return _score(self.signs.get(kind, {}), features)

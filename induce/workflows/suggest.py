@@ -46,6 +46,8 @@ class Advice:
     """From which its accuracy is expected. Empty if there is no wrapper, or no page is left."""
     has_new_layout: bool = False
     """Whether a field goes missing wherever a caption stands that no labelled page has."""
+    doubt: float = 0.0
+    """The most that one more label would settle."""
 
     @property
     def expected(self) -> float | None:
@@ -60,7 +62,8 @@ class Advice:
         # One page cannot show which of its parts vary.
         if self.labelled < 2 or self.failed or self.has_new_layout or not self.features:
             return False
-        return self.features["novelty"] <= weights.most_novelty and weights.right_on_site(self.features) >= HIGH
+        is_settled = self.features["novelty"] <= weights.most_novelty and self.doubt <= weights.most_doubt
+        return is_settled and weights.right_on_site(self.features) >= HIGH
 
 
 def suggest(
@@ -122,7 +125,8 @@ def advise(
             "fields": math.log(len(forecast.doubter.panel.witnesses)),
             "failed": len(failed) / len(paired or "1"),
         }
-    advice = Advice((suggestions + others)[:count], failed, len(labelled), features, has_new_layout)
+    doubt = max(map(forecast.settled_by, questions), default=0.0) if forecast else 0.0
+    advice = Advice((suggestions + others)[:count], failed, len(labelled), features, has_new_layout, doubt)
     advice.suggestions[: len(suggestions)] = [replace(one, is_worthwhile=not advice.is_enough) for one in suggestions]
     return advice
 
