@@ -67,7 +67,9 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--no-repair", action="store_true")
     options = parser.parse_args()
-    sites = [site for site in find_sites([options.corpus / one for one in SUITES]) if len(site.truth) >= FEWEST_PAGES]
+    every = find_sites([options.corpus / one for one in SUITES])
+    # A site that has been read holds a lock, and cannot be sent to a worker.
+    sites = [LabelledSite(site.folder) for site in every if len(site.truth) >= FEWEST_PAGES]
     outcomes = [one for own in in_parallel(partial(try_site, not options.no_repair), sites) for one in own]
 
     def row(name: str, own: list[Outcome]) -> tuple[object, ...]:

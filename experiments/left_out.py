@@ -51,7 +51,7 @@ def main() -> None:
     print_table(("suite", "value F1", "record F1"), rows)
     if cells:
         caught, wrong, noise, right = map(sum, zip(*cells, strict=True))
-        print(f"doubted: {caught / (wrong or 1):.1%} of {wrong} wrong cells, {noise / right:.1%} of {right} right ones")
+        print(f"doubted: {caught / (wrong or 1):.2%} of {wrong} wrong cells, {noise / right:.2%} of {right} right ones")
 
 
 if __name__ == "__main__":

@@ -75,17 +75,24 @@ def _chance(before: int, of_before: int, now: int, of_now: int) -> float:
     return float(fisher_exact([[now, of_now - now], [before, max(0, of_before - before)]], alternative="less").pvalue)
 
 
-def _newly_doubted(field: FieldProfile, profile: Profile, seen: list[Observation], verdicts: Verdicts) -> Doubted:
-    """The pages on which more than a few of a field's values are doubted, for a cause that the profile seldom saw."""
+def _newly_doubted(
+    field: FieldProfile, profile: Profile, seen: list[Observation], verdicts: Verdicts
+) -> tuple[Doubted, int]:
+    """The pages on which more than a few of a field's values are doubted, for a cause that the profile seldom saw.
+
+    And how many pages could have shown that. Where the chief cause is a usual one, it hides any other.
+    """
     were = next((one.signs for one in profile.standards if one.name == field.name), {})
-    doubted = []
+    doubted, telling = [], len(seen)
     for one in seen:
         finding = verdicts[one.page.name].findings.get(field.name)
-        if finding and finding.is_doubted and finding.sign.kind != RULE:
-            is_wide = 10 * finding.sign.extent > len(one.values.get(field.name, ()))
-            if (is_wide or finding.chance > 0.5) and were.get(finding.sign.key, 0) <= _USUALLY_DOUBTED * profile.pages:
-                doubted.append((one, finding.sign))
-    return doubted
+        if not finding or not finding.is_doubted or finding.sign.kind == RULE:
+            continue
+        if were.get(finding.sign.key, 0) > _USUALLY_DOUBTED * profile.pages:
+            telling -= 1
+        elif finding.chance > 0.5 or 10 * finding.sign.extent > len(one.values.get(field.name, ())):
+            doubted.append((one, finding.sign))
+    return doubted, telling
 
 
 def _chance_of_doubts(doubted: int, pages: int) -> float:
@@ -108,8 +115,8 @@ def _signs(
     is_gone = not having and ((field.pages and level == _SUSPICIOUS) or field.pages == profile.pages > 2)
     if is_gone or (now < 0.85 * then and _chance(field.pages, profile.pages, len(having), len(seen)) < level):
         yield drift(counts, lacking)
-    doubted = _newly_doubted(field, profile, seen, verdicts)
-    if len(doubted) > 2 * _USUALLY_DOUBTED * len(seen) and _chance_of_doubts(len(doubted), len(seen)) < level:
+    doubted, telling = _newly_doubted(field, profile, seen, verdicts)
+    if len(doubted) > 2 * _USUALLY_DOUBTED * telling and _chance_of_doubts(len(doubted), telling) < level:
         reason = f"is doubted on {len(doubted)} of {len(seen)} pages: {doubted[0][1].reason}"
         yield drift(reason, [one for one, _ in doubted])
     # A rule that counts rows still finds something when they are reordered, but under another caption.
