@@ -294,6 +294,16 @@ def test_check_catches_rows_that_changed_places(tmp_path):
     assert drift.field == "father" and 'stands after "Father", and was not read' in drift.reason
 
 
+def test_check_heeds_weaker_signs_once_rows_have_changed_places(learned):
+    def pages(*order):
+        rows = ({"Born": DAYS[n], "Town": PLACES[n] + "," * (n % 4 == 0)} for n in range(12))
+        return Site([(body(PEOPLE[n], **{key: row[key] for key in order}), {}) for n, row in enumerate(rows)]).pages
+
+    assert not induce.check(learned, pages("Born", "Town"))
+    (drift,) = induce.check(learned, pages("Town", "Born"))
+    assert drift.field == "town" and drift.reason.startswith("is doubted on 3 of 12 pages")
+
+
 @pytest.mark.parametrize(
     ("content", "cause"), [(b"\0\1\2" * 99, "could not be read"), (b"<p>Moved", "finds no record")]
 )

@@ -6,6 +6,7 @@ from itertools import permutations
 
 from induce.doubts.signs import Sign
 
+LATE = "late"
 _STEADY = 0.85
 _KEPT = 4
 
@@ -31,4 +32,4 @@ def late(starts: Starts, before: Mapping[str, tuple[str, ...]]) -> Iterator[tupl
     for name, start in starts.items():
         if passed := [other for other in before[name] if starts.get(other, start) < start]:
             reason = f"it stands after {passed[0]}, and usually stands before it"
-            yield name, Sign("late", reason, {"passed": min(2, len(passed) - 1)})
+            yield name, Sign(LATE, reason, {"passed": min(2, len(passed) - 1)})

@@ -1,10 +1,12 @@
 """Comparing what a wrapper finds on new pages with its profile."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from induce.doubts.doubter import Doubter, Verdict
-from induce.doubts.panel import RULE
+from induce.doubts.order import LATE
+from induce.doubts.panel import RULE, Panel
 from induce.doubts.signs import Sign
 from induce.drift.observing import Observation
 from induce.errors import PageError, WrapperError
@@ -59,9 +61,9 @@ def check(wrapper: Wrapper | StrPath, pages: Pages, *, reporter: Reporter | None
     template = Template(one.document for one in some)
     pages_with = template.pages_with_mark | template.pages_with_joint
     is_changed = any(4 * pages_with[mark] < len(some) for mark in profile.marks + profile.joints)
-    level = _SUSPICIOUS if is_changed else _STRICT / len(profile.fields or "1")
-    ruled = {".".join(path) for path in wrapper.schema.record.leaves()}
     doubter = Doubter(wrapper)
+    level = _SUSPICIOUS if is_changed or _is_reordered(doubter.panel, some) else _STRICT / len(profile.fields or "1")
+    ruled = {".".join(path) for path in wrapper.schema.record.leaves()}
     verdicts = {one.page.name: doubter.verdict(one.page, one.extraction.records) for one in seen}
     signs = (_signs(field, profile, seen, verdicts, level) for field in profile.fields if field.name in ruled)
     return [drift for found in signs if (drift := next(found, None))]
@@ -75,6 +77,25 @@ def _chance(before: int, of_before: int, now: int, of_now: int) -> float:
     return float(fisher_exact([[now, of_now - now], [before, max(0, of_before - before)]], alternative="less").pvalue)
 
 
+def _signs_before(profile: Profile, name: str) -> Mapping[str, int]:
+    return next((one.signs for one in profile.standards if one.name == name), {})
+
+
+def _chance_of_more(before: int, of_before: int, now: int, of_now: int) -> float:
+    return _chance(max(0, of_before - before), of_before, of_now - now, of_now)
+
+
+def _is_reordered(panel: Panel, seen: list[Observation]) -> bool:
+    """Rows that changed places leave the template's marks as they were."""
+    signs = (panel.signs(one.page, one.extraction.records)[1] for one in seen if one.values)
+    late = Counter(name for own in signs for name in own if any(sign.kind == LATE for sign in own[name]))
+    return any(
+        _chance_of_more(_signs_before(panel.profile, name).get(LATE, 0), panel.profile.pages, count, len(seen))
+        < _STRICT
+        for name, count in late.items()
+    )
+
+
 def _newly_doubted(
     field: FieldProfile, profile: Profile, seen: list[Observation], verdicts: Verdicts
 ) -> tuple[Doubted, int]:
@@ -82,11 +103,12 @@ def _newly_doubted(
 
     And how many pages could have shown that. Where the chief cause is a usual one, it hides any other.
     """
-    were = next((one.signs for one in profile.standards if one.name == field.name), {})
+    were = _signs_before(profile, field.name)
     doubted, telling = [], len(seen)
     for one in seen:
         finding = verdicts[one.page.name].findings.get(field.name)
-        if not finding or not finding.is_doubted or finding.sign.kind == RULE:
+        # A value that has only moved is as right as it was.
+        if not finding or not finding.is_doubted or finding.sign.kind in (RULE, LATE):
             continue
         if were.get(finding.sign.key, 0) > _USUALLY_DOUBTED * profile.pages:
             telling -= 1
@@ -95,10 +117,18 @@ def _newly_doubted(
     return doubted, telling
 
 
-def _chance_of_doubts(doubted: int, pages: int) -> float:
+def _chance_of_doubts(doubted: Doubted, pages: int, name: str, profile: Profile) -> float:
+    """Against the profile's own pages or, since those may be too few to tell, against the most that is usual."""
     from scipy.stats import binom
 
-    return float(binom.sf(doubted - 1, pages, _USUALLY_DOUBTED))
+    were = _signs_before(profile, name)
+    before = sum(were.get(key, 0) for key in {sign.key for _, sign in doubted})
+    chances = [1.0]
+    if profile.standards and len(doubted) > _USUALLY_DOUBTED * pages:
+        chances.append(_chance_of_more(before, profile.pages, len(doubted), pages))
+    if len(doubted) > 2 * _USUALLY_DOUBTED * pages:
+        chances.append(float(binom.sf(len(doubted) - 1, pages, _USUALLY_DOUBTED)))
+    return min(chances)
 
 
 def _signs(
@@ -116,7 +146,7 @@ def _signs(
     if is_gone or (now < 0.85 * then and _chance(field.pages, profile.pages, len(having), len(seen)) < level):
         yield drift(counts, lacking)
     doubted, telling = _newly_doubted(field, profile, seen, verdicts)
-    if len(doubted) > 2 * _USUALLY_DOUBTED * telling and _chance_of_doubts(len(doubted), telling) < level:
+    if _chance_of_doubts(doubted, telling, field.name, profile) < level:
         reason = f"is doubted on {len(doubted)} of {len(seen)} pages: {doubted[0][1].reason}"
         yield drift(reason, [one for one, _ in doubted])
     # A rule that counts rows still finds something when they are reordered, but under another caption.
@@ -126,8 +156,7 @@ def _signs(
     )
     if is_moved and any(field.after[0] in one.page.source.lower() for one in having):
         yield drift(f'now follows "{min(captions)}", and followed "{field.after[0]}"', having)
-    were_lacking = max(0, profile.pages - field.pages)
-    if now > 1.3 * then and _chance(were_lacking, profile.pages, len(lacking), len(seen)) < level / 10:
+    if now > 1.3 * then and _chance_of_more(field.pages, profile.pages, len(having), len(seen)) < level / 10:
         yield drift(counts, having)
     if field.pages and having:
         before, after = field.values / field.pages, sum(len(one.values[field.name]) for one in having) / len(having)
