@@ -22,7 +22,7 @@ def captions_in(source: str, slots: tuple[str, ...]) -> list[str]:
     >>> captions_in("<dt>Born: <dd>Kent <dt>1821<dd>Rye <dt>Died</dt>", ("<dt>",))
     ['Born:', 'Died']
     """
-    return [" ".join(caption.split()) for caption in set(_finder(slots).findall(source))] if slots else []
+    return [" ".join(caption.split()) for caption in dict.fromkeys(_finder(slots).findall(source))] if slots else []
 
 
 def caption_slots(cues: list[str], sources: list[str]) -> tuple[str, ...]:
