@@ -75,8 +75,9 @@ def box_with(page, text):
 @pytest.fixture
 def broken(wrapper_file):
     shutil.copyfile(DEMO / "labels.json", wrapper_file.with_suffix(".labels.jsonl"))
-    assert wrapper_file.read_text().count(">Father:") == 1
-    wrapper_file.write_text(wrapper_file.read_text().replace(">Father:", ">Vater:"))
+    rules, tag, profile = wrapper_file.read_text().partition("<profile")
+    assert rules.count(">Father:") == 1
+    wrapper_file.write_text(rules.replace(">Father:", ">Vater:") + tag + profile)
     return wrapper_file
 
 
