@@ -15,6 +15,11 @@ DEMO = ROOT / "data"
 FIXTURES = ROOT / "tests" / "fixtures"
 
 
+def edit_rule(path, old, new):
+    assert path.read_text().partition("<profile")[0].count(old) == 1
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
 def read_lines(text):
     return {line["page"]: line["records"] for line in map(json.loads, text.splitlines())}
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from conftest import DEMO, TRUTH, records_of, run
+from conftest import DEMO, TRUTH, edit_rule, records_of, run
 
 import induce
 from induce.evaluation.sites import LabelledSite
@@ -20,15 +20,10 @@ def redesigned(folder, change):
     return folder
 
 
-def edit(path, old, new):
-    assert path.read_text().partition("<profile")[0].count(old) == 1
-    path.write_text(path.read_text().replace(old, new, 1))
-
-
 @pytest.mark.slow
 def test_check_names_what_broke_and_repair_mends_only_that(wrapper_file, tmp_path):
     assert run("check", wrapper_file, PAGES).returncode == 0
-    edit(wrapper_file, "*Mother:", "*(?:Mother|Mum):")
+    edit_rule(wrapper_file, "*Mother:", "*(?:Mother|Mum):")
     pages = redesigned(tmp_path / "new", lambda source: source.replace(">Father:", ">Dad:"))
     checked = run("check", wrapper_file, pages)
     assert checked.returncode == 1 and re.fullmatch(r"father: .* See person-\d+\.html.*\n", checked.stdout)
@@ -50,7 +45,7 @@ def test_a_whole_redesign_with_renamed_pages_is_repaired(demo_wrapper):
 
 @pytest.mark.slow
 def test_edits_survive_learning_twice_and_force_discards_them(wrapper_file):
-    edit(wrapper_file, "*Mother:", "*(?:Mother|Mum):")
+    edit_rule(wrapper_file, "*Mother:", "*(?:Mother|Mum):")
     wrapper_file.write_text(wrapper_file.read_text().replace('<data name="gender"/>', '<data name="sex"/>'))
     for _ in range(2):
         kept = re.search(r"edited by hand: (.*?)\.", run(*LEARN, wrapper_file).stderr)[1]

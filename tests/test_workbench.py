@@ -6,7 +6,7 @@ import shutil
 
 import httpx
 import pytest
-from conftest import DEMO, TRUTH, needs_program, read_lines, run
+from conftest import DEMO, TRUTH, edit_rule, needs_program, read_lines, run
 from playwright.sync_api import expect
 
 from induce.schema import load_schema
@@ -75,9 +75,7 @@ def box_with(page, text):
 @pytest.fixture
 def broken(wrapper_file):
     shutil.copyfile(DEMO / "labels.json", wrapper_file.with_suffix(".labels.jsonl"))
-    rules, tag, profile = wrapper_file.read_text().partition("<profile")
-    assert rules.count(">Father:") == 1
-    wrapper_file.write_text(rules.replace(">Father:", ">Vater:") + tag + profile)
+    edit_rule(wrapper_file, ">Father:", ">Vater:")
     return wrapper_file
 
 
