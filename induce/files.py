@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import IO
 
@@ -84,3 +85,13 @@ def replacing(path: StrPath) -> Iterator[IO[str]]:
 def write_text(path: StrPath, text: str) -> None:
     with replacing(path) as file:
         file.write(text)
+
+
+def keep_a_copy(path: Path) -> Path:
+    """Copy a file to the first free name of the form site.patml.1.bak."""
+    copy = next(one for number in count(1) if not (one := path.with_name(f"{path.name}.{number}.bak")).exists())
+    try:
+        shutil.copy2(path, copy)
+    except OSError as cause:
+        raise OutputError(f"{copy}: cannot be written ({cause.strerror}). Free some space.") from None
+    return copy

@@ -7,7 +7,7 @@ import pytest
 from conftest import DEMO, FIXTURES, demo_examples
 
 import induce
-from induce.examples.reading import Example
+from induce.examples.labels import Example
 from induce.examples.training_set import TrainingSet
 from induce.learning.matching import Matcher, RegexMatcher
 from induce.learning.ordering import in_page_order

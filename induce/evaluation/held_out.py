@@ -11,7 +11,7 @@ from pathlib import Path
 from induce.errors import ExampleError
 from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite
-from induce.examples.reading import Example
+from induce.examples.labels import Example
 from induce.models.classifier.fallback import extract_with_model
 from induce.models.classifier.marking import MarkedSite
 from induce.models.classifier.tagger import Classifier, load_model

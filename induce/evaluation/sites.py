@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from induce.errors import ExampleError
-from induce.examples.reading import Example, read_examples
+from induce.examples.labels import Example
+from induce.examples.reading import read_examples
 from induce.examples.validating import labelled_page
 from induce.files import StrPath, read_text
 from induce.pages import Page, find_pages

@@ -9,8 +9,8 @@ from induce.errors import ExampleError
 from induce.evaluation.metrics import Score
 from induce.evaluation.sites import LabelledSite, find_sites
 from induce.examples.inferring import infer_schema
+from induce.examples.labels import Example
 from induce.examples.picking import most_informative
-from induce.examples.reading import Example
 from induce.examples.training_set import gather_from
 from induce.files import StrPath
 from induce.learning.context import Settings

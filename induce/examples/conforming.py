@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from induce.errors import ExampleError
 from induce.examples.inferring import flattened
-from induce.examples.reading import Example
+from induce.examples.labels import Example
 from induce.patml import Record
 from induce.schema import Field, Schema, dotted
 

@@ -1,23 +1,33 @@
 """Inferring a schema from examples."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from induce.errors import ExampleError
-from induce.examples.reading import Example
+from induce.errors import ExampleError, SchemaError
+from induce.examples.labels import Correction, Example, Label
 from induce.records import Record
 from induce.schema import Field, FieldPath, Schema, dotted, plain_name
-from induce.schema.model import MAX_FIELDS
+from induce.schema.listed import with_field
+from induce.schema.model import MAX_FIELDS, RECORD
 
-RECORD = "record"
 
-
-def infer_schema(examples: list[Example]) -> Schema:
+def infer_schema(labels: Sequence[Label]) -> Schema:
     """A field repeats if any example has a list for it. Names that differ only in spelling are one field."""
-    records = [(example.origin, record) for example in examples for record in example.records]
-    record = Field(RECORD, _members(records, ()))
+    records = [(one.origin, record) for one in labels if isinstance(one, Example) for record in one.records]
+    record = with_corrected_fields(Field(RECORD, _members(records, ())), labels)
     if sum(1 for _ in record.walk()) > MAX_FIELDS:
-        raise ExampleError(f"{examples[0].origin}: has more than the limit of {MAX_FIELDS} fields. Use lists instead.")
+        raise ExampleError(f"{labels[0].origin}: has more than the limit of {MAX_FIELDS} fields. Use lists instead.")
     return Schema(None, record)
+
+
+def with_corrected_fields(record: Field, labels: Sequence[Label]) -> Field:
+    for label in labels:
+        if isinstance(label, Correction) and label.field:
+            try:
+                record, _ = with_field(record, label.field)
+            except SchemaError as error:
+                raise ExampleError(f"{label.origin}: {error}") from None
+    return record
 
 
 def _members(groups: list[tuple[str, Record]], path: FieldPath) -> tuple[Field, ...]:

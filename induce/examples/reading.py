@@ -1,19 +1,19 @@
-"""Labelled examples, and the files that hold them."""
+"""Reading the files that hold labels."""
 
 import json
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from importlib.metadata import entry_points
-from typing import Any
+from typing import Any, NamedTuple
 
-from induce.errors import ExampleError
+from induce.errors import ExampleError, SchemaError
+from induce.examples.labels import VERSIONS, Correction, Example, Label
 from induce.files import StrPath, read_text
-from induce.pages import Page
+from induce.pages import Span
 from induce.pages.sources.directory import Directory
-from induce.patml import Record
-from induce.records import Located, leaves, map_values
+from induce.records import Located
 from induce.schema import Schema, plain_name
+from induce.schema.listed import steps_of
 from induce.schema.model import MAX_DEPTH
 
 MAX_EXAMPLES_BYTES = 500_000_000
@@ -21,53 +21,51 @@ MAX_EXAMPLES_BYTES = 500_000_000
 _CURLY_STRING = re.compile(
     r'("(?:[^"\\]|\\.)*+")|[“”„]([^"\n]{0,20000}?)[“”](?=\s*(?:[}\]]|:\s*[“”„"\[{\dtf]|,\s*[“”„"]))'
 )
+_NEXT_LINE = re.compile(r"^(?=\{)|\Z", re.MULTILINE)
+
+Examples = StrPath | Iterable[Label | dict[str, Any]]
 
 
-@dataclass(frozen=True)
-class Example:
-    """The records that one page holds. With `partial`, the page may hold others too."""
+class Entry(NamedTuple):
+    """One JSON value of a file, as it is written there."""
 
-    page: str
-    records: list[Record]
-    partial: bool = False
-    origin: str = field(default="examples", compare=False, repr=False)
-    """Where it was read, for messages."""
-    content: Page | None = field(default=None, compare=False, repr=False)
-    """The page that was labelled, where the examples carry their own copy."""
-    stamp: str | None = field(default=None, compare=False, repr=False)
-    """When the annotation that it was copied from was last changed."""
-
-    def to_json(self) -> str:
-        line: dict[str, Any] = {"page": self.page, "records": self.records}
-        if self.partial:
-            line["partial"] = True
-        if any(isinstance(value, Located) for _, value in leaves(self.records)):
-            line["spans"] = map_values(self.records, lambda value: getattr(value, "span", None))
-        if self.stamp:
-            line["annotated"] = self.stamp
-        return json.dumps(line, ensure_ascii=False)
+    origin: str
+    text: str
+    value: Any
+    """An ExampleError if it is not valid JSON."""
 
 
-Examples = StrPath | Iterable[Example | dict[str, Any]]
-
-
-def read_examples(examples: Examples, directory: Directory, schema: Schema | None = None) -> list[Example]:
+def read_labels(examples: Examples, directory: Directory, schema: Schema | None = None) -> list[Label]:
     """Read JSON Lines, a JSON array of the same objects, or a format that a plug-in knows."""
     if not isinstance(examples, str) and isinstance(examples, Iterable):
         listed = enumerate(examples, 1)
-        return [one if isinstance(one, Example) else _example(one, f"example {number}") for number, one in listed]
-    entries = list(_json_values(read_text(examples, ExampleError, MAX_EXAMPLES_BYTES), str(examples)))
+        return [one if isinstance(one, Label) else label_of(one, f"example {number}") for number, one in listed]
+    entries = []
+    for origin, _, value in json_entries(read_text(examples, ExampleError, MAX_EXAMPLES_BYTES), str(examples)):
+        if isinstance(value, ExampleError):
+            raise value
+        entries.append((origin, value))
     if len(entries) == 1 and isinstance(entries[0][1], list):
         entries = [(f"{examples}, item {number}", item) for number, item in enumerate(entries[0][1], 1)]
     objects = [entry for _, entry in entries]
-    if objects and all(isinstance(entry, dict) and "records" not in entry for entry in objects):
+    if objects and all(map(is_foreign, objects)):
         for plug_in in entry_points(group="induce.example_formats"):
             if (found := plug_in.load()(objects, str(examples), directory, schema)) is not None:
-                return read_examples(found, directory, schema)
-    return [_example(entry, origin) for origin, entry in entries]
+                return read_labels(found, directory, schema)
+    return [label_of(entry, origin) for origin, entry in entries]
 
 
-def _json_values(text: str, name: str) -> Iterable[tuple[str, Any]]:
+def read_examples(examples: Examples, directory: Directory, schema: Schema | None = None) -> list[Example]:
+    """Only the labels of whole pages, for work that needs all of a page's values."""
+    return [one for one in read_labels(examples, directory, schema) if isinstance(one, Example)]
+
+
+def is_foreign(entry: Any) -> bool:
+    return isinstance(entry, dict) and "records" not in entry and not {"page", "version"} <= entry.keys()
+
+
+def json_entries(text: str, name: str) -> Iterator[Entry]:
+    """After a value that is not valid, reading goes on at the next line that opens an object."""
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
     at, line, is_straightened = 0, 1, False
     while True:
@@ -77,28 +75,41 @@ def _json_values(text: str, name: str) -> Iterable[tuple[str, Any]]:
         line += text.count("\n", at, start)
         try:
             value, at = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            if text.startswith(tuple("“”„"), error.pos) and not is_straightened:
+        except (json.JSONDecodeError, RecursionError) as error:
+            place = getattr(error, "pos", start)
+            if text.startswith(tuple("“”„"), place) and not is_straightened:
                 text = text[:start] + _CURLY_STRING.sub(lambda found: found[1] or f'"{found[2]}"', text[start:])
                 at, is_straightened = start, True
                 continue
-            raise ExampleError(
-                f"{name}, line {error.lineno}: is not valid JSON ({error.msg}). Examples are JSON Lines such as"
-                ' {"page": "01.html", "records": [{"name": "Ada"}]}, or a Label Studio JSON export.'
-            ) from None
-        except RecursionError:
-            raise ExampleError(f"{name}, line {line}: nests more than {MAX_DEPTH} deep. Flatten it.") from None
-        yield f"{name}, line {line}", value
+            at = next(_NEXT_LINE.finditer(text, start + 1)).start()
+            # A missing quote or brace is noticed only on the line after it.
+            read = text[start:at].rstrip() if place >= at else text[start:place]
+            within = read.count("\n")
+            value = _not_json(f"{name}, line {line + within}", error)
+        yield Entry(f"{name}, line {line}", text[start:at].rstrip(), value)
         line += text.count("\n", start, at)
 
 
-def _example(entry: Any, origin: str) -> Example:
+def _not_json(origin: str, error: Exception) -> ExampleError:
+    if not isinstance(error, json.JSONDecodeError):
+        return ExampleError(f"{origin}: nests more than {MAX_DEPTH} deep. Flatten it.")
+    return ExampleError(
+        f"{origin}: is not valid JSON ({error.msg}). Examples are JSON Lines such as"
+        ' {"page": "01.html", "records": [{"name": "Ada"}]}, or a Label Studio JSON export.'
+    )
+
+
+def label_of(entry: Any, origin: str) -> Label:
     keys = {plain_name(str(key)): value for key, value in entry.items()} if isinstance(entry, dict) else {}
     page, records = keys.get("page"), keys.get("records")
     if not isinstance(page, str) or not page.strip():
         raise ExampleError(f'{origin}: has no "page". Give the name of the page that it labels.')
-    if str(keys.get("version", 1)) != "1":
-        raise ExampleError(f"{origin}: is version {keys['version']}, and this induce reads version 1. Upgrade induce.")
+    if str(keys.get("version", 1)) not in VERSIONS:
+        raise ExampleError(
+            f"{origin}: is version {keys['version']}, and this induce reads up to {VERSIONS[-1]}. Upgrade induce."
+        )
+    if records is None and keys.keys() & {"field", "value", "wrong"}:
+        return _correction(page.strip(), keys, origin)
     records = [records] if isinstance(records, dict) else records
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise ExampleError(f'{origin}: "records" must be a list of objects, or [] for a page with nothing. Mend it.')
@@ -106,6 +117,29 @@ def _example(entry: Any, origin: str) -> Example:
     return Example(
         page.strip(), _values(records, keys.get("spans"), origin, 0) or [], partial, origin, stamp=keys.get("annotated")
     )
+
+
+def _correction(page: str, keys: dict[str, Any], origin: str) -> Correction:
+    given = [key for key in ("value", "wrong") if key in keys]
+    value = _values(keys[given[0]], keys.get("span"), origin, 0) if len(given) == 1 else None
+    if not value or not isinstance(value, str):
+        raise ExampleError(f'{origin}: a correction has one text, as "value" or as "wrong". Mend it.')
+    name, row = keys.get("field") or "", _span(keys.get("row"))
+    if keys.get("row") and not row:
+        raise ExampleError(f'{origin}: "row" must be [start, end] in the page\'s source. Mend it or leave it out.')
+    if not isinstance(name, str) or not (name or (row and given == ["wrong"])):
+        raise ExampleError(f'{origin}: has no "field". Name the field that it corrects.')
+    try:
+        if name:
+            steps_of(name)
+    except SchemaError as error:
+        raise ExampleError(f"{origin}: {error}") from None
+    return Correction(page, name, value, given == ["wrong"], row, origin)
+
+
+def _span(edges: Any) -> Span | None:
+    is_span = isinstance(edges, list | tuple) and len(edges) == 2 and all(str(edge).isdecimal() for edge in edges)
+    return (int(edges[0]), int(edges[1])) if is_span else None
 
 
 def _values(node: Any, spans: Any, origin: str, depth: int) -> Any:
@@ -122,6 +156,4 @@ def _values(node: Any, spans: Any, origin: str, depth: int) -> Any:
     if node is None or isinstance(node, Located):
         return node
     text = " ".join((json.dumps(node) if isinstance(node, bool) else str(node)).split())
-    if isinstance(spans, list) and len(spans) == 2 and all(str(edge).isdecimal() for edge in spans):
-        return Located(text, (int(spans[0]), int(spans[1])))
-    return text
+    return Located(text, span) if (span := _span(spans)) else text

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import Any
 
 from induce.errors import ExampleError, PageError
+from induce.examples.labels import Example
 from induce.examples.locating import occurrences
 from induce.examples.passages import paragraphs_of
-from induce.examples.reading import Example
 from induce.pages import Page
 from induce.pages.document import Document, Fragment
 from induce.pages.sources.directory import Directory

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from induce.examples.hints import hints_by_name, keywords_by_name
+from induce.examples.labels import Example
 from induce.examples.locating import group_extents, occurrences
-from induce.examples.reading import Example
 from induce.examples.training_set import TrainingSet
 from induce.learning.admitting import where_rules_work
 from induce.learning.context import Context, Settings

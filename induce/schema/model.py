@@ -6,6 +6,8 @@ from dataclasses import field as option
 
 FieldPath = tuple[str, ...]
 
+RECORD = "record"
+"""What a record is called where no schema names it."""
 MAX_DEPTH = 20
 MAX_FIELDS = 2000
 SIGNS = ("shape", "core", "ending")

@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from induce.doubts.doubter import Doubter
 from induce.errors import ExampleError
+from induce.examples.labels import Example
 from induce.examples.picking import most_informative
-from induce.examples.reading import Example
 from induce.examples.training_set import PAGES_SAMPLED, TrainingSet
 from induce.learning.context import Settings
 from induce.pages import Page, Span

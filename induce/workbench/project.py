@@ -7,7 +7,8 @@ from pathlib import Path
 
 from induce.errors import InduceError, SchemaError, WrapperError
 from induce.examples.inferring import infer_schema
-from induce.examples.reading import Example, read_examples
+from induce.examples.labels import Example
+from induce.examples.reading import read_examples
 from induce.examples.training_set import gather_from
 from induce.files import MAX_XML_BYTES, read_bytes, read_text, write_text
 from induce.pages import Page, Pages, find_pages, read_pages

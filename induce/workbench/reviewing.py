@@ -10,7 +10,7 @@ from induce.doubts.signs import quoted
 from induce.doubts.standards import Known
 from induce.drift.observing import Observation
 from induce.errors import WrapperError
-from induce.examples.reading import Example
+from induce.examples.labels import Example
 from induce.examples.training_set import PAGES_SAMPLED
 from induce.pages import Page
 from induce.patml import Wrapper

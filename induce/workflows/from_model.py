@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 
 from induce.errors import ExampleError
+from induce.examples.labels import Example
 from induce.examples.picking import most_informative
-from induce.examples.reading import Example
 from induce.examples.training_set import TrainingSet
 from induce.files import StrPath
 from induce.learning.reader import Reader

@@ -6,8 +6,9 @@ from induce.doubts.standards import Known
 from induce.errors import ExampleError, PageError
 from induce.examples.conforming import conform
 from induce.examples.inferring import infer_schema
+from induce.examples.labels import Example
 from induce.examples.picking import most_informative
-from induce.examples.reading import Example, Examples, read_examples
+from induce.examples.reading import Examples, read_examples
 from induce.examples.training_set import PAGES_SAMPLED, gather_from
 from induce.examples.validating import check_labels
 from induce.files import StrPath

@@ -1,15 +1,16 @@
 """Choosing the pages whose labels would teach most."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from induce.doubts.doubter import Doubter
 from induce.doubts.forecast import HIGH, Cause, Forecast, Question
 from induce.doubts.weights import Weights, default_weights
 from induce.examples.inferring import infer_schema
-from induce.examples.reading import Example, Examples, read_examples
-from induce.examples.training_set import gather_from
+from induce.examples.labels import Example, Label
+from induce.examples.reading import Examples, read_labels
+from induce.examples.training_set import gather_from, has_lessons, settled
 from induce.examples.validating import pair_with_pages
 from induce.files import StrPath
 from induce.learning.novelty import Novelty
@@ -78,8 +79,8 @@ def suggest(
     reporter = reporter or Reporter()
     directory = Directory(find_pages(pages))
     loaded = wrapper if wrapper is None or isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
-    given = read_examples(examples, directory)
-    if not loaded and any(example.records for example in given):
+    given = read_labels(examples, directory)
+    if not loaded and has_lessons(given):
         draft = draft_from_examples(gather_from(directory, given, infer_schema(given), Quiet()), Quiet())
         loaded = finished(draft).wrapper
     return advise(directory, given, loaded, count, reporter).suggestions
@@ -87,13 +88,17 @@ def suggest(
 
 def advise(
     directory: Directory,
-    examples: list[Example],
+    labels: Sequence[Label],
     wrapper: Wrapper | None,
     count: int,
     reporter: Reporter,
     without: Iterable[str] = (),
 ) -> Advice:
-    paired = pair_with_pages(examples, directory)
+    examples = [one for one in labels if isinstance(one, Example)]
+    if len(examples) == len(labels):
+        paired = pair_with_pages(examples, directory)
+    else:
+        paired = settled(directory, labels, infer_schema(labels)).labelled
     done = [*(page.name for page, _ in paired), *without]
     pages = list(read_pages(directory.sample(max(PAGES_CONSIDERED, count), done), reporter.problem))
     forecast = Forecast.on(Doubter(wrapper), pages) if wrapper else None

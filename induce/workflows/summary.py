@@ -6,7 +6,7 @@ from induce.doubts.columns import differences
 from induce.doubts.doubter import Doubter, Verdict
 from induce.doubts.forecast import Forecast
 from induce.doubts.panel import RULE
-from induce.examples.reading import Example
+from induce.examples.labels import Example
 from induce.examples.training_set import TrainingSet
 from induce.pages import Page
 from induce.patml import Wrapper
@@ -99,4 +99,4 @@ def wrong_fields(wrapper: Wrapper, page: Page, example: Example) -> dict[str, tu
     """Where a wrapper fails a page's labels: each field's values that it misses, and those that it should not find."""
     found, wanted = by_field(wrapper.run(page).records), by_field(example.records)
     pairs = {name: differences(found.get(name, []), wanted.get(name, []), example.partial) for name in wanted | found}
-    return {name: pair for name, pair in pairs.items() if any(pair)}
+    return {name: pair for name, pair in pairs.items() if any(pair) and name not in example.unknown}

@@ -6,9 +6,10 @@ from pathlib import Path
 from induce.errors import ExampleError
 from induce.examples.conforming import conform
 from induce.examples.inferring import infer_schema
+from induce.examples.labels import Example
 from induce.examples.locating import occurrences
 from induce.examples.picking import most_informative
-from induce.examples.reading import Example, read_examples
+from induce.examples.reading import read_examples
 from induce.examples.training_set import gather_from
 from induce.examples.validating import check_labels, labelled_page
 from induce.files import StrPath

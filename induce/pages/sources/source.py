@@ -10,8 +10,8 @@ from induce.pages.page import MAX_PAGE_BYTES, Page
 
 # What browsers and crawlers save beside pages, and what induce itself reads and writes.
 _NOT_PAGES = frozenset(
-    ".avif .bmp .css .csv .db .eot .ged .gif .ico .jpeg .jpg .js .json .jsonl .map .md .mp3 .mp4 .otf .partial .patml"
-    " .pdf .png .progress .svg .ttf .webp .woff .woff2 .xsd .xsl".split()
+    ".avif .bak .bmp .css .csv .db .eot .ged .gif .ico .jpeg .jpg .js .json .jsonl .map .md .mp3 .mp4 .otf .partial"
+    " .patml .pdf .png .progress .svg .ttf .webp .woff .woff2 .xsd .xsl".split()
 )
 
 
