@@ -12,18 +12,20 @@ def edit(
     wrapper: WrapperArgument,
     pages: PagesArgument,
     schema: Annotated[str | None, Option(help="genealogy, cars or an XSD file.", show_default="beside it")] = None,
-    examples: Annotated[Path | None, Option(help="Labels to check edits against.", show_default="beside it")] = None,
+    examples: Annotated[
+        Path | None, Option(help="The labels, which corrections join.", show_default="beside it")
+    ] = None,
     port: PortOption = 0,
     browser: BrowserOption = True,
 ) -> None:
-    """Review and edit a wrapper and its schema in the browser. A wrapper that does not exist starts blank.
+    """Review and edit a wrapper and its schema in the browser. A folder of pages is enough to start.
 
     Example: induce edit site.patml pages/
     """
     with needing("web"):
         from induce.serving import serve
         from induce.workbench.app import workbench
-    from induce.workbench.project import Project
+        from induce.workbench.project import Project
 
     project = Project(wrapper, pages, schema, examples, Terminal(bars=False))
     serve(workbench(project), "induce.workbench", port, browser, say)

@@ -28,7 +28,9 @@ def learn(
 
     Example: induce learn pages/ --examples labels.json --schema genealogy -o site.patml
     """
+    from induce.examples.store import corrections_beside
     from induce.examples.training_set import gather
+    from induce.patml import Wrapper
     from induce.workflows.drafting import draft_from_examples, no_collection
     from induce.workflows.edits import wrapper_to_update
     from induce.workflows.explaining import explanation, field_to_explain
@@ -46,10 +48,11 @@ def learn(
     explained = []
     with Terminal() as terminal:
         if examples:
-            training_set = gather(pages, examples, schema, terminal)
+            training_set = gather(pages, examples, schema, terminal, corrections_beside(output, examples, terminal))
+            base = Wrapper.load(output) if output.is_file() and not (force or training_set.labelled) else None
             explained = [field_to_explain(training_set.schema, name) for name in explain or ()]
             with no_collection():
-                draft = draft_from_examples(training_set, terminal)
+                draft = draft_from_examples(training_set, terminal, base=base)
                 # The command soon ends, so only vast caches are worth the time that it takes to free them.
                 if gc.get_count()[0] < _FEW_OBJECTS:
                     gc.freeze()

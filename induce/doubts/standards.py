@@ -28,6 +28,10 @@ class Known(NamedTuple):
     page: Page
     records: list[Record]
     partial: bool = False
+    unknown: frozenset[str] = frozenset()
+    """The dotted fields that nobody vouches for on this page."""
+    is_whole: bool = True
+    """False if only some of its values were looked at."""
 
 
 class Beliefs(NamedTuple):
@@ -45,6 +49,7 @@ class _Case(NamedTuple):
     right: Columns
     read: Columns
     partial: bool
+    unknown: frozenset[str]
 
 
 def with_standards(
@@ -65,11 +70,19 @@ def with_standards(
         own = (
             filled[one.page.name][1] if one.page.name in filled else located_records(wrapper.run(one.page, spans=True))
         )
-        return _Case(one.page, Columns(one.records), Columns(own), one.partial)
+        return _Case(one.page, Columns(one.records), Columns(own), one.partial, one.unknown)
 
     cases, site = list(map(case, known)), [(page.source, Columns(records)) for page, records in filled.values()]
+
+    def standard(name: str) -> Standard:
+        own, needed = [one for one in cases if name not in one.unknown], quorum
+        if not own:
+            own, needed = [case(Known(*one)) for one in filled.values()], 1 + (len(filled) > FEW_PAGES)
+        return _with_site(_of_known(name, own, needed, beliefs.chances.get(name, 0.0)), own, site)
+
+    whole = [one for one in known if one.is_whole]
     standards = [
-        _with_site(_of_known(name, cases, quorum, beliefs.chances.get(name, 0.0)), cases, site)
+        standard(name)
         for name in map(dotted, record.leaves() or [(record.name,)])
         if cases and (wrapper.profile.field(name) or any(one.right.of(name) for one in cases))
     ]
@@ -79,9 +92,9 @@ def with_standards(
         wrapper.profile,
         standards=tuple(standards),
         opinions=tuple(one for one in opinions if one.trust),
-        blank=sum(not one.records for one in known),
+        blank=sum(not one.records for one in whole),
         slots=slots,
-        captions=_attested((captions_in(one.page.source, slots) for one in known), 1),
+        captions=_attested((captions_in(one.page.source, slots) for one in whole or known), 1),
     )
     profile = _with_order(Panel(replace(wrapper, profile=profile)), cases, site)
     panel = Panel(replace(wrapper, profile=profile))

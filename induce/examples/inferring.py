@@ -1,6 +1,7 @@
 """Inferring a schema from examples."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from induce.errors import ExampleError, SchemaError
@@ -18,6 +19,23 @@ def infer_schema(labels: Sequence[Label]) -> Schema:
     if sum(1 for _ in record.walk()) > MAX_FIELDS:
         raise ExampleError(f"{labels[0].origin}: has more than the limit of {MAX_FIELDS} fields. Use lists instead.")
     return Schema(None, record)
+
+
+def covering(record: Field, labels: Sequence[Label]) -> Field:
+    """A record with the fields that some labels have and it lacks, as after one was deleted from a schema."""
+
+    def widened(own: Field, inferred: Field) -> Field:
+        children = {one.name: one for one in own.children}
+        for member in inferred.children:
+            paths = own.find(member.name)
+            if not paths:
+                children[member.name] = member
+            elif len(paths[0]) == 1 and member.children and own.at(paths[0]).children:
+                children[paths[0][0]] = widened(own.at(paths[0]), member)
+        return replace(own, children=tuple(children.values()))
+
+    whole = [one for one in labels if isinstance(one, Example)]
+    return with_corrected_fields(widened(record, infer_schema(whole).record), labels)
 
 
 def with_corrected_fields(record: Field, labels: Sequence[Label]) -> Field:

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from induce.errors import ExampleError
-from induce.examples.labels import Label
+from induce.examples.labels import Correction, Label
 from induce.examples.reading import MAX_EXAMPLES_BYTES, is_foreign, json_entries, label_of, read_labels
 from induce.files import keep_a_copy, read_text, write_text
 from induce.pages.sources.directory import Directory
+from induce.reporting import Reporter
 from induce.schema import Schema
 
 
@@ -90,6 +91,17 @@ class LabelFile:
             except ExampleError as error:
                 lines.append(_Line(written, error))
         return lines
+
+
+def corrections_beside(wrapper: Path, examples: Path, reporter: Reporter) -> list[Correction]:
+    """What was corrected in the workbench must outlast learning again from other labels, such as an export."""
+    file = LabelFile(LabelFile.path_beside(wrapper), Directory(()))
+    if file.path.resolve() == examples.resolve() or not file.is_lines:
+        return []
+    labels, faults = file.read()
+    for fault in faults:
+        reporter.problem(fault)
+    return [one for one in labels if isinstance(one, Correction)]
 
 
 def _stored(lines: list[_Line]) -> Stored:

@@ -34,6 +34,8 @@ class TrainingSet:
     schema: Schema
     corrections: list[tuple[Page, Correction]] = field(default_factory=list)
     """Those of a page or a field that no whole label has. Their pages are among the labelled or the others."""
+    corrected: frozenset[str] = frozenset()
+    """The names of the pages that have any correction."""
 
     @property
     def pages(self) -> list[Page]:
@@ -109,4 +111,5 @@ def settled(directory: Directory, labels: Sequence[Label], schema: Schema) -> Tr
             loose.append((page, one))
     unknown = frozenset(dotted(one.path) for _, one in loose) - known
     labelled = [(page, replace(example, unknown=unknown)) for page, example in whole.values()]
-    return TrainingSet(labelled, list(dict.fromkeys(p for p, _ in loose if p.name not in whole)), schema, loose)
+    others = list(dict.fromkeys(page for page, _ in loose if page.name not in whole))
+    return TrainingSet(labelled, others, schema, loose, frozenset(one.page for one in valid))

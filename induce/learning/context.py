@@ -23,8 +23,6 @@ _LETTERS_COUNTED = 200
 @dataclass(frozen=True)
 class Settings:
     ranker: Ranker = field(default_factory=Ranker.load)
-    passed_over: dict[str, int] = field(default_factory=dict)
-    """For a dotted field, how many of its best rules to pass over."""
     observe: Callable[..., Any] | None = None
     """Is shown each field's candidates with their scorer, from which a ranker can be trained."""
 
@@ -43,6 +41,8 @@ class Context:
     is_schema_inferred: bool = False
     advance: Callable[[str], object] = str
     """Is told of each field as work on it starts."""
+    corrected: frozenset[str] = frozenset()
+    """The pages that a person went back to, whose labels are therefore no slips."""
 
     def __post_init__(self) -> None:
         self.reader = Reader()

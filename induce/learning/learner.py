@@ -76,7 +76,9 @@ def learn_rules(training_set: TrainingSet, settings: Settings, advance: Callable
 
     def learned_with(unlabelled: list[Document]) -> tuple[Context, Learned]:
         template = Template(filled + unlabelled, (value for some in values.values() for value in some))
-        context = Context(template, filled, values, hints, keywords, settings, schema.name is None, advance)
+        context = Context(
+            template, filled, values, hints, keywords, settings, schema.name is None, advance, training_set.corrected
+        )
         return context, _records(Level.of(context, pages, (one.whole for one in unlabelled), paths=()), record)
 
     others = [Document(page) for page in training_set.others]

@@ -122,13 +122,10 @@ class Level:
         fit = self.fit(name, wanted)
         if fit and (apart or repeats):
             fit = fit.apart() if apart else fit.of_every_item()
-        passed_over = max(
-            (self.context.settings.passed_over.get(dotted(one), 0) for one in self.below(name)), default=0
-        )
-        if fit is None or passed_over >= len(fit.candidates):
+        if fit is None:
             return Learned(misses=sum(map(len, wanted)))
         out_of_reach = len(wanted) - len(fit.scorer.task.targets)
-        return replace(fit, candidates=fit.candidates[passed_over:]).learned(repeats) + Learned(misses=out_of_reach)
+        return fit.learned(repeats) + Learned(misses=out_of_reach)
 
     def groups(self, alike: list[Field]) -> dict[str, Learned]:
         """Find each group's region, then learn one set of rules for the insides of them all."""

@@ -13,7 +13,7 @@ from induce.learning.fit.items import Item, Pair, pair_items
 from induce.learning.fit.joins import find_join
 from induce.learning.fit.lists import fit_splits
 from induce.learning.fit.splits import Split, split_ranking
-from induce.learning.fit.tables import Lines, fit_lines, header_step, value_at
+from induce.learning.fit.tables import Headers, Lines, fit_lines, header_step, value_at
 from induce.learning.rivals import contested
 from induce.learning.rules import Emit, Learned, Narrow, Rule, as_attributes, narrowed, value_rules, walk
 from induce.learning.sampling import covering, skeleton, spread
@@ -170,7 +170,7 @@ class Lists:
         inner = level.fields(field.children) if field.children else level.value(field.name, repeats=True)
         for member in field.children if inner.rules else ():
             if any(member.name in pair.item.carried for pair in pairs):
-                inner += Lists(level)._carried(member, pairs)
+                inner += Lists(level).carried(member, pairs)
         rules = (Emit(field.name, inner.rules, repeats=True, key=key),) if field.children else inner.rules
         firsts = (place for fragment, item in pairs[:20] for place in occurrences(fragment, item.values[0], 1))
         return replace(
@@ -195,7 +195,7 @@ class Lists:
             misses=inner.misses + lost,
         )
 
-    def _carried(self, member: Field, pairs: list[Pair]) -> Learned:
+    def carried(self, member: Field, pairs: list[Pair]) -> Learned:
         labelled = [LabelledFragment(fragment, _only(item.carried, [member.name])) for fragment, item in pairs]
         if step := fit_carry(self.level.context, member.name, pairs):
             return self._under(step, (member,), labelled)
@@ -211,8 +211,8 @@ class Lists:
             others += unpaired if target.partial else []
             labelled += [] if target.partial else [LabelledFragment(line, {}) for line in unpaired]
         paths = self.level.below(field.name) or ((),)
-        inner = Lists(self.level.of(self.level.context, labelled, others, paths, self.level.known.inside()))._cells(
-            field, (), lines
+        inner = Lists(self.level.of(self.level.context, labelled, others, paths, self.level.known.inside())).cells(
+            field, (), lines.headers
         )
         rules = (Narrow(lines.step, (Emit(field.name, inner.rules, repeats=True, key=key),), every=True),)
         claimed = tuple(
@@ -222,18 +222,18 @@ class Lists:
         )
         return replace(inner, rules=rules if inner.rules else (), known=Known(claimed, inner.known.cuts))
 
-    def _cells(self, group: Field, path: FieldPath, lines: Lines) -> Learned:
+    def cells(self, group: Field, path: FieldPath, headed: Headers) -> Learned:
         """The fields of one cell are learned together."""
         learned = Learned()
         cells: dict[tuple[str, ...], list[Field]] = {}
         for member in group.children:
             if member.children and not member.repeats:
-                inner = Lists(replace(self.level, paths=self.level.below(member.name)))._cells(
-                    member, (*path, member.name), lines
+                inner = Lists(replace(self.level, paths=self.level.below(member.name))).cells(
+                    member, (*path, member.name), headed
                 )
                 learned += replace(inner, rules=(Emit(member.name, inner.rules),) if inner.rules else ())
             else:
-                cells.setdefault(tuple(lines.headers.get((*path, member.name), ())), []).append(member)
+                cells.setdefault(tuple(headed.get((*path, member.name), ())), []).append(member)
         for headers, members in cells.items():
             names = [member.name for member in members]
             labelled = [

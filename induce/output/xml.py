@@ -1,7 +1,5 @@
 """XML: a <page> for each page, holding records that are each valid against the schema."""
 
-import re
-from functools import lru_cache
 from typing import Any
 
 from lxml import etree
@@ -10,10 +8,10 @@ from induce.patml import Extraction, Record
 from induce.patml.writer import NOT_XML
 from induce.records import leaves
 from induce.schema import Field, dotted
+from induce.schema.xsd import OWN, element_name
 
 HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<records>\n'
 TAIL = "</records>\n"
-_OWN = "urn:induce"
 
 
 def page_text(extraction: Extraction, record: Field) -> str:
@@ -24,7 +22,7 @@ def page_text(extraction: Extraction, record: Field) -> str:
         page.set("from-model", NOT_XML.sub("", " ".join(guessed)))
     for name, reason in (extraction.doubts or {}).items():
         # A record has any name but no namespace, so none can be taken for a doubt.
-        doubt = etree.SubElement(page, f"{{{_OWN}}}doubt", field=NOT_XML.sub("", name), nsmap={"induce": _OWN})
+        doubt = etree.SubElement(page, f"{{{OWN}}}doubt", field=NOT_XML.sub("", name), nsmap={"induce": OWN})
         doubt.text = NOT_XML.sub("", reason)
     for index, values in enumerate(extraction.records):
         spans = extraction.spans[index] if extraction.spans else None
@@ -49,18 +47,3 @@ def _add(parent: etree._Element, field: Field, content: Record | str, spans: Any
             is_list = isinstance(values, list)
             for index, value in enumerate(values if is_list else [values]):
                 _add(element, member, value, places[index] if places and is_list else places)
-
-
-@lru_cache(maxsize=4096)
-def element_name(name: str) -> str:
-    """Inferred fields are named by people, who use spaces and marks that XML does not allow."""
-    legal = "".join(letter if _is_name(f"a{letter}") else "_" for letter in re.sub(r"[{}:]", "_", name))
-    return legal if _is_name(legal) else f"_{legal}"
-
-
-def _is_name(name: str) -> bool:
-    try:
-        etree.QName(name)
-    except ValueError:
-        return False
-    return True

@@ -151,6 +151,14 @@ class Scripts:
         self.placed[span] = value
         return span if value.value is not None else (span[0], span[0])
 
+    def place_at(self, span: Span) -> None:
+        """Place the value that has a span, if there is one."""
+        values = self.roots
+        while value := next((one for one in values if one.span[0] <= span[0] and span[1] <= one.span[1]), None):
+            if value.span == span:
+                self.place(value)
+            values = list(value.members.values())
+
     def within(self, span: Span) -> list[Json]:
         if span in self.placed:
             return [self.placed[span]]

@@ -21,13 +21,20 @@ def export(rules: tuple[Rule, ...], context: Context, record: Field, documents: 
     return _Exporter(context, len(documents)).nodes(tidy(rules), fragments, Field("", (record,)), False)
 
 
-def export_bare(rules: tuple[Rule, ...], context: Context) -> tuple[Node, ...]:
+def export_within(
+    rules: tuple[Rule, ...], context: Context, group: Field, fragments: list[Fragment], pages: int
+) -> tuple[Node, ...]:
+    """Nodes for the inside of a group, which receives some fragments of so many pages."""
+    return _Exporter(context, pages).nodes(tidy(rules), fragments, group, False)
+
+
+def export_bare(rules: tuple[Rule, ...], context: Context, group: str = "") -> tuple[Node, ...]:
     """Nodes that are only ever run: with no comments, no order, and no field required."""
 
     def bare(nodes: tuple[Node, ...]) -> tuple[Node, ...]:
         return tuple(replace(node, comments=(), children=bare(node.children)) for node in nodes)
 
-    return bare(_Exporter(context, 0).nodes(tidy(rules), [], Field(""), False))
+    return bare(_Exporter(context, 0).nodes(tidy(rules), [], Field(group), False))
 
 
 def _ways_to_one_group(rule: Either) -> list[Step]:

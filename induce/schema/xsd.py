@@ -1,5 +1,7 @@
 """Reading and writing the subset of XML Schema that describes a domain."""
 
+import re
+from functools import lru_cache
 from importlib.resources import as_file, files
 from pathlib import Path
 
@@ -12,6 +14,8 @@ from induce.schema.model import MAX_DEPTH, MAX_FIELDS, Field, Schema
 
 BUILT_IN = ("genealogy", "cars")
 XS = "{http://www.w3.org/2001/XMLSchema}"
+OWN = "urn:induce"
+_TRUE_NAME = f"{{{OWN}}}name"
 
 _UNSUPPORTED = "include import redefine override attribute attributeGroup any group complexContent".split()
 
@@ -86,7 +90,9 @@ class _Reader:
             raise self.error(
                 declared, f"the frame of '{declared.get('name')}' {cause}. See docs/examples.md."
             ) from None
-        return Field(declared.get("name") or "", children, repeats or _many(node), required, frame)
+        return Field(
+            declared.get(_TRUE_NAME) or declared.get("name") or "", children, repeats or _many(node), required, frame
+        )
 
     def members(self, group: etree._Element, depth: int, optional: bool, repeats: bool) -> list[Field]:
         fields = []
@@ -104,16 +110,26 @@ def _many(node: etree._Element) -> bool:
 
 
 def to_xsd(schema: Schema) -> str:
-    root = etree.Element(f"{XS}schema", {"version": "1"}, nsmap={"xs": XS.strip("{}")})
-    _add_members(etree.SubElement(root, f"{XS}element", name=schema.record.name), schema.record)
+    """Version 2 has a field whose name XML does not allow, and states that name beside its element's."""
+    is_plain = all(element_name(field.name) == field.name for _, field in Field("", (schema.record,)).walk())
+    namespaces = {"xs": XS.strip("{}")} | ({} if is_plain else {"induce": OWN})
+    root = etree.Element(f"{XS}schema", {"version": "1" if is_plain else "2"}, nsmap=namespaces)
+    _add_members(_element(root, schema.record), schema.record)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + etree.tostring(root, encoding="unicode", pretty_print=True)
+
+
+def _element(parent: etree._Element, field: Field) -> etree._Element:
+    element = etree.SubElement(parent, f"{XS}element", name=element_name(field.name))
+    if element.get("name") != field.name:
+        element.set(_TRUE_NAME, field.name)
+    return element
 
 
 def _add_members(element: etree._Element, group: Field) -> None:
     add_frame(element, group.frame)
     sequence = etree.SubElement(etree.SubElement(element, f"{XS}complexType"), f"{XS}sequence")
     for field in group.children:
-        child = etree.SubElement(sequence, f"{XS}element", name=field.name)
+        child = _element(sequence, field)
         if field.children:
             _add_members(child, field)
         else:
@@ -123,3 +139,18 @@ def _add_members(element: etree._Element, group: Field) -> None:
             child.set("minOccurs", "0")
         if field.repeats:
             child.set("maxOccurs", str(field.frame.maximum or "unbounded"))
+
+
+@lru_cache(maxsize=4096)
+def element_name(name: str) -> str:
+    """Inferred fields are named by people, who use spaces and marks that XML does not allow."""
+    legal = "".join(letter if _is_name(f"a{letter}") else "_" for letter in re.sub(r"[{}:]", "_", name))
+    return legal if _is_name(legal) else f"_{legal}"
+
+
+def _is_name(name: str) -> bool:
+    try:
+        etree.QName(name)
+    except ValueError:
+        return False
+    return True

@@ -1,29 +1,31 @@
 """The files that the workbench was given, which are the only ones that it reads or writes."""
 
-import hashlib
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from induce.errors import InduceError, SchemaError, WrapperError
-from induce.examples.inferring import infer_schema
-from induce.examples.labels import Example
-from induce.examples.reading import read_examples
-from induce.examples.training_set import gather_from
-from induce.files import MAX_XML_BYTES, read_bytes, read_text, write_text
+from induce.errors import ExampleError, InduceError, SchemaError, WrapperError
+from induce.examples.inferring import covering
+from induce.examples.labels import Correction, Example, Label
+from induce.examples.reading import read_labels
+from induce.examples.store import LabelFile
+from induce.examples.training_set import TrainingSet, gather_from, settled
+from induce.extraction.choosing import united
+from induce.files import MAX_XML_BYTES, read_text
 from induce.pages import Page, Pages, find_pages, read_pages
 from induce.pages.sources.directory import Directory
-from induce.patml import Node, Wrapper
-from induce.patml.editing.preserving import preserving
-from induce.reporting import Reporter
-from induce.schema import BUILT_IN, Field, Schema, load_schema, to_xsd
+from induce.patml import Wrapper
+from induce.reporting import Quiet, Reporter
+from induce.schema import BUILT_IN, Field, Schema, load_schema
+from induce.schema.model import RECORD
 from induce.schema.xsd import parse_schema
+from induce.workbench.drafts import Draft, Texts
+from induce.workbench.trees import to_field
+from induce.workflows.renaming import Renaming
 
 PAGES_REVIEWED = 200
-
-
-class ChangedOnDisk(InduceError):
-    """A file is no longer as it was when it was opened."""
 
 
 class Project:
@@ -34,52 +36,92 @@ class Project:
         self.built_in = schema.lower() if schema and schema.lower() in BUILT_IN else None
         self.schema_path = Path(schema) if schema and not self.built_in else path.with_suffix(".xsd")
         self.open()
-        labels = examples or path.with_suffix(".labels.jsonl")
-        self.labelled: list[tuple[Page, Example]] = []
-        given = read_examples(labels, self.directory, self.schema) if examples or labels.exists() else []
-        if any(example.records for example in given):
-            fields = self.schema if self.schema and self.schema.name else infer_schema(given)
-            self.labelled = gather_from(self.directory, given, fields, reporter).labelled
+        self.store = LabelFile(examples or LabelFile.path_beside(path), self.directory, self._named(self.schema))
+        self.exported: list[Label] = []
+        """The labels of a file that cannot take corrections. The file beside the wrapper takes both."""
+        if examples and not self.store.is_lines:
+            self.exported = self._read_export(examples)
+            self.store = replace(self.store, path=LabelFile.path_beside(path))
+        training_set, faults = self.training_set(Draft())
+        if examples and faults and not (training_set.labelled or training_set.corrections):
+            raise ExampleError(faults[0])
+
+    def texts(self) -> Texts:
+        wrapper = read_text(self.path, WrapperError, MAX_XML_BYTES).lstrip() if self.path.exists() else ""
+        is_read = self.schema_path.exists() and not self.built_in
+        return Texts(wrapper=wrapper, fields=read_text(self.schema_path, SchemaError, MAX_XML_BYTES) if is_read else "")
 
     def open(self) -> None:
-        self.saved = Wrapper.load(self.path) if self.path.exists() else None
-        named = self.built_in or (self.saved.schema_name if self.saved else None)
-        self.schema: Schema | None = None
-        if self.schema_path.exists() and not self.built_in:
-            self.schema = load_schema(self.schema_path)
-        elif named in BUILT_IN:
-            self.schema = load_schema(named)
-        elif self.saved:
-            self.schema = Schema(None, self.saved.schema.record)
+        """Raises InduceError if a file is malformed, and then keeps what it last read."""
+        texts = self.texts()
+        saved = self.wrapper_in(texts)
+        self.schema, self.saved, self.opened = self.schema_in(texts, saved), saved, texts
+
+    def wrapper_in(self, texts: Texts) -> Wrapper | None:
+        return replace(Wrapper.parse(texts.wrapper, str(self.path)), original=texts.wrapper) if texts.wrapper else None
+
+    def schema_in(self, texts: Texts, wrapper: Wrapper | None) -> Schema:
+        if texts.fields:
+            return parse_schema(texts.fields.lstrip(), self.schema_path)
+        if (named := self.built_in or (wrapper.schema_name if wrapper else None)) in BUILT_IN:
+            return load_schema(named)
+        return Schema(None, wrapper.schema.record if wrapper else Field(RECORD))
+
+    @staticmethod
+    def _named(schema: Schema) -> Schema | None:
+        return schema if schema.name else None
+
+    def _read_export(self, path: Path) -> list[Label]:
+        # An export still has the old name of a field that was renamed here.
+        with suppress(ExampleError):
+            return read_labels(path, self.directory, self._named(self.schema))
+        return read_labels(path, self.directory)
 
     @cached_property
-    def pages(self) -> dict[str, Page]:
-        sample = read_pages(self.directory.sample(PAGES_REVIEWED), self.reporter.problem)
-        return {page.name: page for page in sample} | {page.name: page for page, _ in self.labelled}
+    def sample(self) -> list[Page]:
+        return list(read_pages(self.directory.sample(PAGES_REVIEWED), self.reporter.problem))
 
-    def save_wrapper(self, nodes: tuple[Node, ...], opened: str, overwrite: bool) -> None:
-        _refuse_if_changed(self.path, opened, overwrite)
-        name = self.schema.name if self.schema else None
-        wrapper = replace(self.saved, nodes=nodes) if self.saved else Wrapper(nodes, name)
-        Wrapper.parse(wrapper.to_patml(), str(self.path))
-        wrapper.save(self.path, overwrite=True)
-        self.saved = Wrapper.load(self.path)
+    def pages_with(self, training_set: TrainingSet) -> list[Page]:
+        labelled = [page for page, _ in training_set.labelled] + [page for page, _ in training_set.corrections]
+        return list({page.name: page for page in [*self.sample, *labelled]}.values())
 
-    def save_schema(self, record: Field, opened: str, overwrite: bool) -> None:
-        _refuse_if_changed(self.schema_path, opened, overwrite)
-        text = plain = to_xsd(Schema(None, record))
-        self.schema = parse_schema(text, self.schema_path)
-        if self.schema_path.exists():
-            original = read_text(self.schema_path, SchemaError, MAX_XML_BYTES)
-            text = preserving(original, plain, lambda kept: to_xsd(parse_schema(kept, self.schema_path)) == plain, True)
-        write_text(self.schema_path, text)
-        self.built_in = None
+    def with_draft(self, stored: list[Label], renamings: Sequence[Renaming], new: Sequence[Correction]) -> list[Label]:
+        """The labels as saving will leave them."""
+        whole = {one.page for one in stored if isinstance(one, Example)}
+        labels = [*(one for one in self.exported if one.page not in whole), *stored]
+        record = covering(self.schema.record, labels) if renamings else self.schema.record
+        for renaming in renamings:
+            labels, record = [renaming.in_label(one, record) for one in labels], renaming.in_record(record)
+        return [*(one for one in labels if one not in new), *new]
 
+    def record_of(self, draft: Draft) -> Field:
+        """The schema's fields and the rules'."""
+        record, wrapper = to_field(draft.record) if draft.record else self.schema.record, draft.wrapper()
+        ruled = wrapper.schema.record if wrapper else Field(draft.nodes[0].name if draft.nodes else record.name)
+        if not (ruled.children and record.children):
+            return replace(record if record.children else ruled, name=ruled.name or record.name)
+        return replace(united([record, ruled]), name=ruled.name)
 
-def version_of(path: Path) -> str:
-    return hashlib.sha256(read_bytes(path, WrapperError, MAX_XML_BYTES)).hexdigest() if path.exists() else ""
+    def training_set(self, draft: Draft, more: Sequence[Correction] = ()) -> tuple[TrainingSet, list[str]]:
+        """With a message for each label that cannot be used, and is left out."""
+        try:
+            stored, faults = self.store.read()
+        except InduceError as error:
+            stored, faults = [], [str(error)]
+        labels = self.with_draft(stored, draft.renamings, [*(one.correction() for one in draft.corrections), *more])
+        record = self.record_of(draft)
 
+        def schema(some: list[Label]) -> Schema:
+            return Schema(self.schema.name, covering(record, some))
 
-def _refuse_if_changed(path: Path, opened: str, overwrite: bool) -> None:
-    if not overwrite and version_of(path) != opened:
-        raise ChangedOnDisk(f"{path} has changed on disk since it was opened here.")
+        with suppress(ExampleError):
+            return gather_from(self.directory, labels, schema(labels), Quiet()), faults
+        usable: list[Label] = []
+        for label in labels:
+            try:
+                settled(self.directory, [label], schema([label]))
+                schema([*usable, label])
+                usable.append(label)
+            except ExampleError as error:
+                faults.append(str(error))
+        return gather_from(self.directory, usable, schema(usable), Quiet()), faults

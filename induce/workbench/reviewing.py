@@ -1,27 +1,28 @@
 """A wrapper's values over many pages: what is doubtful, and what an edit changes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from induce.doubts.columns import differences
 from induce.doubts.doubter import WHOLE_PAGE, Doubter
 from induce.doubts.signs import quoted
-from induce.doubts.standards import Known
 from induce.drift.observing import Observation
 from induce.errors import WrapperError
 from induce.examples.labels import Example
-from induce.examples.training_set import PAGES_SAMPLED
+from induce.examples.training_set import TrainingSet
 from induce.pages import Page
 from induce.patml import Wrapper
 from induce.records import by_field
 from induce.schema import dotted
+from induce.schema.listed import LIST
 from induce.workbench.running import placed
-from induce.workflows.edits import sealed
-from induce.workflows.summary import wrong_fields
+from induce.workflows.edits import known_from, sealed
+from induce.workflows.summary import agrees_on, fault_in, missed_corrections, wrong_fields
 
 CHANGES_SHOWN = 300
 _VALUES_SHOWN = 20
+# A broken label is no doubt but a known fault, so it ranks above any chance.
+_KNOWN = 2.0
 
 Doubts = dict[str, tuple[float, str]]
 """By field, a rank and a reason."""
@@ -36,28 +37,37 @@ def _observed(wrapper: Wrapper, pages: list[Page]) -> Iterator[Observation]:
         yield seen
 
 
-def review(
-    wrapper: Wrapper, saved: Wrapper | None, pages: list[Page], labelled: list[tuple[Page, Example]]
-) -> dict[str, Any]:
-    """A row for each page, and a list of the doubted cells. In both, what is likeliest to be wrong comes first."""
+def labelled_fields(labels: TrainingSet) -> set[str]:
+    whole = {name for _, example in labels.labelled for name in by_field(example.records)}
+    return whole | {dotted(one.path) for _, one in labels.corrections if one.field}
+
+
+def review(wrapper: Wrapper, pages: list[Page], labels: TrainingSet) -> dict[str, Any]:
+    """A row for each page, and a list of the doubted cells. What is likeliest to be wrong comes first in both."""
     seen = list(_observed(wrapper, pages))
-    doubter = Doubter(_with_standards(wrapper, saved, pages, labelled))
-    examples = {page.name: example for page, example in labelled}
-    taught = {name for example in examples.values() for name in by_field(example.records)}
+    doubter = Doubter(_with_standards(wrapper, labels))
+    examples = {page.name: example for page, example in labels.labelled}
+    taught, missed = labelled_fields(labels), missed_corrections(wrapper, labels)
     names = list(dict.fromkeys([*map(dotted, wrapper.schema.record.leaves()), *sorted(taught)]))
     doubts, rows = [], {}
     for one in seen:
         page, values = one.page, by_field(one.extraction.records)
         example = examples.get(page.name)
         own = _against_labels(wrapper, page, example, taught) if example else _doubted(doubter, one)
+        for _, settled in labels.corrections:
+            # A person has seen to a single value. A list may have other faults.
+            if settled.page == page.name and not (settled.is_wrong or settled.row or LIST in settled.field):
+                own.pop(dotted(settled.path), None)
+        own |= {dotted(it.path) or WHOLE_PAGE: (_KNOWN, fault_in(it)) for it in missed if it.page == page.name}
         doubts += [
             (-chance, page.name, name, reason, values.get(name, [])[:_VALUES_SHOWN])
             for name, (chance, reason) in own.items()
         ]
         reasons = {name: reason for name, (_, reason) in own.items()}
-        cells = [{"values": values.get(name, [])[:_VALUES_SHOWN], "doubt": reasons.get(name)} for name in names]
+        cells = {name: {"values": values.get(name, [])[:_VALUES_SHOWN], "doubt": reasons.get(name)} for name in names}
         rows[page.name] = {"page": page.name, "doubt": reasons.get(WHOLE_PAGE), "cells": cells}
     doubts.sort()
+    names = list(dict.fromkeys([*(one[2] for one in doubts if one[2] in names), *names]))
     return {
         "fields": names,
         "coverage": [sum(name in one.values for one in seen) for name in names],
@@ -66,15 +76,11 @@ def review(
     }
 
 
-def _with_standards(
-    wrapper: Wrapper, saved: Wrapper | None, pages: list[Page], labelled: list[tuple[Page, Example]]
-) -> Wrapper:
-    """A wrapper whose file sets no standard is held to its labels, or else to its own values on the other pages."""
-    wrapper = replace(wrapper, profile=saved.profile if saved else None)
-    if wrapper.profile and wrapper.profile.standards:
+def _with_standards(wrapper: Wrapper, labels: TrainingSet) -> Wrapper:
+    """A wrapper that sets no standard, or none for a new rule, is held to its labels or else to its own values."""
+    if wrapper.profile and wrapper.profile.standards and all(one.holders for one in wrapper.profile.standards):
         return wrapper
-    known = [Known(page, example.records, example.partial) for page, example in labelled]
-    return sealed(wrapper, pages[:PAGES_SAMPLED], wrapper, known)
+    return sealed(wrapper, labels.pages, wrapper, known_from(labels, wrapper))
 
 
 def _doubted(doubter: Doubter, seen: Observation) -> Doubts:
@@ -86,38 +92,39 @@ def _doubted(doubter: Doubter, seen: Observation) -> Doubts:
 
 
 def _against_labels(wrapper: Wrapper, page: Page, example: Example, taught: set[str]) -> Doubts:
-    """These are no doubts but known faults, so they stand above all."""
     return {
-        name: (2.0, f"its label is {quoted(missed[0])}" if missed else f"{quoted(extra[0])} is not labelled")
+        name: (_KNOWN, f"its label is {quoted(missed[0])}" if missed else f"{quoted(extra[0])} is not labelled")
         for name, (missed, extra) in wrong_fields(wrapper, page, example).items()
         if name in taught
     }
 
 
-def changes(
-    wrapper: Wrapper, saved: Wrapper | None, pages: list[Page], labelled: list[tuple[Page, Example]]
-) -> dict[str, Any]:
+def changes(wrapper: Wrapper | None, saved: Wrapper | None, pages: list[Page], labels: TrainingSet) -> dict[str, Any]:
     def fields(one: Wrapper | None, page: Page) -> dict[str, list[str]]:
         return by_field(one.run(page).records) if one else {}
 
     changed = []
-    for seen in _observed(wrapper, pages):
+    for seen in _observed(wrapper, pages) if wrapper else ():
         before, after = fields(saved, seen.page), by_field(seen.extraction.records)
         for name in before | after:
             if before.get(name) != after.get(name):
                 changed.append([seen.page.name, name, before.get(name, [])[:10], after.get(name, [])[:10]])
-    broken = []
+    broken, labelled = [], labels.labelled
     for page, example in labelled:
         before, after, wanted = fields(saved, page), fields(wrapper, page), by_field(example.records)
         for name in wanted | after:
             errors = [_errors(one.get(name, []), wanted.get(name, []), example.partial) for one in (before, after)]
             if errors[1] > errors[0] and any(name in by_field(other.records) for _, other in labelled):
                 broken.append([page.name, name, wanted.get(name, [])[:10], after.get(name, [])[:10]])
+    for page, one in labels.corrections:
+        if wrapper and not agrees_on(wrapper, page, one):
+            found = fields(wrapper, page).get(dotted(one.path), [])
+            broken.append([page.name, dotted(one.path), ["not " * one.is_wrong + one.value], found[:10]])
     return {
         "changed": changed[:CHANGES_SHOWN],
         "total": len(changed),
         "broken": broken,
-        "labelled": len(labelled),
+        "labelled": len({page for page, _ in labelled} | {page for page, _ in labels.corrections}),
         "pages": len(pages),
     }
 

@@ -7,8 +7,9 @@ from typing import Any
 from induce.errors import WrapperError
 from induce.output import Format, formatted
 from induce.pages import Span
-from induce.patml import Data, Node, Pattern, Wrapper
+from induce.patml import Data, Node, Pattern, Record, Wrapper
 from induce.patml.checks import check_expression
+from induce.patml.editing.unfinished import finished
 from induce.patml.nodes import walk
 from induce.patml.runtime.engines import Run
 from induce.patml.runtime.finding import Finder
@@ -61,6 +62,11 @@ def _parts(path: list[Node], run: Run) -> tuple[list[Span], list[Span]]:
     return [one.span for one in received], [one.span for one in parts]
 
 
+def lit(shown: Shown, spans: list[Span]) -> list[dict[str, Any]]:
+    narrowed = [span for span in spans[:MAX_HIGHLIGHTS] if span != (0, len(shown.page.source))]
+    return [{"span": span, "points": shown.points(span)} for span in narrowed]
+
+
 def view(nodes: tuple[Node, ...], selected: int, shown: Shown, form: Format) -> dict[str, Any]:
     page = shown.page
     run = Run("The tree", page)
@@ -68,6 +74,7 @@ def view(nodes: tuple[Node, ...], selected: int, shown: Shown, form: Format) -> 
     received, matches = _parts(path, run) if path else ([], [])
     values: list[tuple[int, Span]] = []
     counts: dict[int, int] = {selected: len(matches)}
+    records: list[Record] | None = None
     preview = ""
 
     def watch(node: Node, span: Span) -> None:
@@ -76,10 +83,13 @@ def view(nodes: tuple[Node, ...], selected: int, shown: Shown, form: Format) -> 
             values.append((node.line, span))
 
     try:
-        if not run.problems:
-            wrapper = checked(nodes)
+        if not (ready := finished(nodes)):
+            records = []
+        elif not run.problems:
+            wrapper = checked(ready)
             found = wrapper.program.run(page, watch=watch)
             run.problems += found.problems
+            records = found.records
             is_xml = form == Format.XML
             preview = (
                 "".join(formatted([found], wrapper.schema.record, form))
@@ -89,17 +99,15 @@ def view(nodes: tuple[Node, ...], selected: int, shown: Shown, form: Format) -> 
     except WrapperError as error:
         run.problems.append(str(error))
 
-    def lit(spans: list[Span]) -> list[dict[str, Any]]:
-        narrowed = [span for span in spans[:MAX_HIGHLIGHTS] if span != (0, len(page.source))]
-        return [{"span": span, "points": shown.points(span)} for span in narrowed]
-
     return {
         "errors": dict(map(placed, reversed(run.problems))),
-        "received": lit(received),
-        "matches": lit(matches),
+        "received": lit(shown, received),
+        "matches": lit(shown, matches),
         "values": [
             {"node": node, "span": span, "points": shown.points(span)} for node, span in values[:MAX_HIGHLIGHTS]
         ],
         "counts": counts,
         "preview": preview,
+        "records": records and records[:MAX_HIGHLIGHTS],
+        "total": len(records or ()),
     }

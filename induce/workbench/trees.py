@@ -1,6 +1,6 @@
 """Wrappers and schemas as the browser holds them. A node's `id` stands in for its line, so errors name their node."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any, Literal
 
@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from induce.errors import SchemaError
 from induce.patml import Choice, Data, Expression, Node, Pattern, Unit
-from induce.patml.nodes import Type
+from induce.patml.nodes import Type, walk
 from induce.schema import Field, Frame
 
 
@@ -45,10 +45,24 @@ class SchemaBranch(BaseModel):
     repeats: bool = False
     required: bool = False
     frame: Frame = Frame()
+    known: str = ""
+    """The name that the rules and labels have for it, while another is being typed."""
 
 
-def to_branches(nodes: tuple[Node, ...], ids: Iterator[int] | None = None) -> list[Branch]:
-    ids = ids or count(1)
+def to_branches(nodes: tuple[Node, ...]) -> list[Branch]:
+    """A node keeps its id where it can, so that the browser keeps its selection and its caret."""
+    free = {node.line for node in walk(nodes)} - {0}
+    fresh = count(max(free, default=0) + 1)
+
+    def id_of(node: Node) -> int:
+        own = node.line if node.line in free else next(fresh)
+        free.discard(own)
+        return own
+
+    return _branches(nodes, id_of)
+
+
+def _branches(nodes: tuple[Node, ...], id_of: Callable[[Node], int]) -> list[Branch]:
     branches = []
     for node in nodes:
         own = {name: value for name, value in vars(node).items() if name not in ("children", "alternatives", "line")}
@@ -56,7 +70,7 @@ def to_branches(nodes: tuple[Node, ...], ids: Iterator[int] | None = None) -> li
             own |= {"expressions": _texts(node.alternatives), "exceptions": _texts(node.exceptions)}
         kind = type(node).__name__.lower()
         branches.append(
-            Branch.model_validate(own | {"id": next(ids), "kind": kind, "children": to_branches(node.children, ids)})
+            Branch.model_validate(own | {"id": id_of(node), "kind": kind, "children": _branches(node.children, id_of)})
         )
     return branches
 
@@ -90,11 +104,14 @@ def _node(one: Branch) -> Node:
 
 def to_schema_branch(field: Field, ids: Iterator[int] | None = None) -> SchemaBranch:
     ids = ids or count(1)
-    own = vars(field) | {"id": next(ids), "children": [to_schema_branch(child, ids) for child in field.children]}
+    own = vars(field) | {"id": next(ids), "known": field.name}
+    own |= {"children": [to_schema_branch(child, ids) for child in field.children]}
     return SchemaBranch.model_validate(own)
 
 
 def to_field(branch: SchemaBranch) -> Field:
+    if not branch.name.strip():
+        raise SchemaError("A field has no name. Name it under Schema.")
     names = [child.name.strip() for child in branch.children]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise SchemaError(f"'{branch.name}' has two fields named '{twice}'. Rename one, or mark one as repeated.")

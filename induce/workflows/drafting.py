@@ -3,7 +3,8 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count
 from math import prod
 
@@ -13,12 +14,15 @@ from induce.examples.training_set import TrainingSet
 from induce.learning.context import Settings
 from induce.learning.learner import learn_rules
 from induce.learning.rankings import Ranking
+from induce.pages.document import Document
 from induce.patml import Wrapper
 from induce.patml.profile import SecondOpinion
 from induce.patml_export import export, export_bare
 from induce.reporting import Reporter
 from induce.schema import dotted
-from induce.workflows.edits import HEADING
+from induce.workflows.amending.choosing import amendments
+from induce.workflows.edits import HEADING, as_learned, with_opinions
+from induce.workflows.summary import agrees_on
 
 
 @dataclass(frozen=True)
@@ -29,15 +33,24 @@ class Draft:
     opinions: tuple[SecondOpinion, ...] = ()
     is_from_model: bool = False
     """Whether its labels are a model's guesses, which it need not reproduce."""
+    base: Wrapper | None = None
+    """The wrapper that it is an amendment of, where there were only corrections to learn from."""
 
     @property
     def beliefs(self) -> Beliefs:
         """A field is right where its own rule is, and those that find its record and its group."""
-        chances = {}
+        chances = (
+            {one.name: one.chance for one in self.base.profile.standards} if self.base and self.base.profile else {}
+        )
         for name in map(dotted, self.wrapper.schema.record.leaves() if self.rankings else ()):
-            serving = [one for one in self.rankings if any(f"{name}.".startswith(at and f"{at}.") for at in one.paths)]
-            chances[name] = prod(one.options[0].chance for one in serving)
+            if name not in chances or any(name in one.paths for one in self.rankings):
+                chances[name] = chance_of(self.rankings, name)
         return Beliefs(chances, self.opinions)
+
+
+def chance_of(rankings: tuple[Ranking, ...], name: str) -> float:
+    serving = [one for one in rankings if any(f"{name}.".startswith(at and f"{at}.") for at in one.paths)]
+    return prod(one.options[0].chance for one in serving)
 
 
 def try_draft(training_set: TrainingSet, reporter: Reporter, settings: Settings | None = None) -> Draft | None:
@@ -60,19 +73,58 @@ def try_draft(training_set: TrainingSet, reporter: Reporter, settings: Settings 
         del rules
     for expression, pages in overruns.items():
         reporter.problem(f"The expression {expression[:80]!r} ran too long to be tried on {pages[0]}. Check that page.")
-    heading = (
-        f"{HEADING}{len(training_set.labelled)} labelled and {len(training_set.others)} other pages."
-        " A <pattern> hands what it finds to its children, and a <data> names what it receives."
-    )
-    return Draft(Wrapper(nodes, schema.name, (heading,)), training_set, rankings, opinions) if nodes else None
+    wrapper = Wrapper(nodes, schema.name, (_heading(training_set),))
+    return Draft(wrapper, training_set, rankings, opinions) if nodes else None
 
 
-def draft_from_examples(training_set: TrainingSet, reporter: Reporter, settings: Settings | None = None) -> Draft:
-    if draft := try_draft(training_set, reporter, settings):
+def draft_from_examples(
+    training_set: TrainingSet, reporter: Reporter, settings: Settings | None = None, base: Wrapper | None = None
+) -> Draft:
+    """Corrections alone say nothing of the other fields, so they amend `base` if there is one."""
+    if any(example.records for _, example in training_set.labelled):
+        draft = try_draft(training_set, reporter, settings)
+    else:
+        draft = (
+            Draft(base, training_set, (), base.profile.opinions if base.profile else (), base=base) if base else None
+        )
+    if draft := _corrected(draft, training_set, reporter, settings):
         return draft
-    _, example = training_set.labelled[0]
+    label = training_set.labelled[0][1] if training_set.labelled else training_set.corrections[0][1]
     raise ExampleError(
-        f"{example.origin}: no rule fits these labels. Check that each field marks the same thing on every page."
+        f"{label.origin}: no rule fits these labels. Check that each field marks the same thing on every page."
+    )
+
+
+def _corrected(draft: Draft | None, labels: TrainingSet, reporter: Reporter, settings: Settings | None) -> Draft | None:
+    """Each field that disagrees with a correction is learned again. Lists come first, and rejected rows last."""
+    corrections = sorted((one for _, one in labels.corrections), key=lambda one: (not one.field, not one.row))
+    document_of = cache(Document)
+    for done, path in enumerate(paths := list(dict.fromkeys(one.path for one in corrections))):
+        reporter.progress("Correcting", done, len(paths))
+        if draft and all(agrees_on(draft.wrapper, page, one) for page, one in labels.corrections if one.path == path):
+            continue
+        # A rule that was just learned is nobody's edit.
+        wrapper = (draft.wrapper if draft.base else as_learned(draft.wrapper)) if draft else None
+        try:
+            with no_collection():
+                new = next(amendments(wrapper, labels, path, None, settings, document_of))
+        except ExampleError:
+            # The summary names each correction that the wrapper does not give.
+            continue
+        draft = draft or Draft(replace(new.wrapper, comments=(_heading(labels),)), labels)
+        rankings = (*(one for one in draft.rankings if one.paths != (dotted(path),)), *new.rankings)
+        opinions = with_opinions(draft.opinions, dotted(path), new.opinions)
+        draft = replace(
+            draft, wrapper=replace(draft.wrapper, nodes=new.wrapper.nodes), rankings=rankings, opinions=opinions
+        )
+    return draft
+
+
+def _heading(training_set: TrainingSet) -> str:
+    labelled = len({page for page, _ in [*training_set.labelled, *training_set.corrections]})
+    return (
+        f"{HEADING}{labelled} labelled and {len(training_set.pages) - labelled} other pages."
+        " A <pattern> hands what it finds to its children, and a <data> names what it receives."
     )
 
 

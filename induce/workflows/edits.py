@@ -1,18 +1,20 @@
 """Keeping what a person edited when a wrapper is learned again."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from induce.doubts.standards import Beliefs, Known, with_standards
 from induce.drift.observing import Observation, profile_of
 from induce.errors import OutputError, WrapperError
+from induce.examples.correcting import agrees
+from induce.examples.training_set import TrainingSet
 from induce.files import StrPath
 from induce.pages import Page
 from induce.patml import Wrapper, located_records
 from induce.patml.editing.combining import combinations
 from induce.patml.editing.grafting import outline_digest, rule_digest, unit_of, units_of
-from induce.patml.profile import Profile
+from induce.patml.profile import FieldProfile, Profile, SecondOpinion
 from induce.patml.wrapper import checksum_of, refuse_if_edited
 from induce.schema import Field, FieldPath, dotted
 
@@ -36,6 +38,37 @@ def edited_units(wrapper: Wrapper) -> list[FieldPath]:
 
 def has_edited_outline(wrapper: Wrapper) -> bool:
     return not wrapper.profile or wrapper.profile.outline != outline_digest(wrapper.nodes)
+
+
+def as_learned(wrapper: Wrapper, units: Collection[FieldPath] | None = None, outline: bool = True) -> Wrapper:
+    """The wrapper with a profile by which some units' rules, or all, are the learner's and no edits."""
+    profile, record = wrapper.profile or Profile(0, ()), wrapper.schema.record
+    nodes = Wrapper.parse(replace(wrapper, profile=None).to_patml()).nodes
+    fields = {field.name: field for field in profile.fields}
+    for path in record.leaves():
+        if units is None or unit_of(record, path) in units:
+            old = fields.get(dotted(path), FieldProfile(dotted(path), 0, 0, 0))
+            fields[old.name] = replace(old, rule=rule_digest(nodes, unit_of(record, path)))
+    digest = outline_digest(nodes) if outline else profile.outline
+    return replace(wrapper, profile=replace(profile, fields=tuple(fields.values()), outline=digest))
+
+
+def with_opinions(old: Sequence[SecondOpinion], name: str, new: Sequence[SecondOpinion]) -> tuple[SecondOpinion, ...]:
+    """The rivals of a field's old rule say nothing of its new one."""
+    others = (replace(one, trust={at: own for at, own in one.trust.items() if at != name}) for one in old)
+    return (*(one for one in others if one.trust), *new)
+
+
+def known_from(training_set: TrainingSet, wrapper: Wrapper) -> list[Known]:
+    """On a page that has only corrections, the rules' own values count for each field that agrees with them."""
+    known = [Known(page, one.records, one.partial, one.unknown) for page, one in training_set.labelled]
+    names = frozenset(map(dotted, (*training_set.schema.record.leaves(), *wrapper.schema.record.leaves())))
+    for page in dict.fromkeys(page for page, _ in training_set.corrections):
+        records = located_records(wrapper.run(page, spans=True))
+        own = [one for its, one in training_set.corrections if its == page]
+        right = {dotted(one.path) for one in own} - {dotted(one.path) for one in own if not agrees(records, one)}
+        known.append(Known(page, records, unknown=names - right, is_whole=False))
+    return known
 
 
 def sealed(
@@ -69,9 +102,18 @@ def sealed(
     read = [(one.page, located_records(one.extraction)) for one in seen]
     beliefs = beliefs or _lasting_beliefs(old, profile)
     profile = with_standards(replace(wrapper, profile=profile), read, known, beliefs, record or ruled)
+    if old and old.profile and known and not any(one.is_whole for one in known):
+        profile = _with_old_standards(profile, old.profile, known)
     wrapper = Wrapper.parse(replace(wrapper, profile=profile).to_patml())
     is_learned = all(field.rule for field in profile.fields) and profile.outline and not edited_units(wrapper)
     return replace(wrapper, checksum=checksum_of(wrapper.to_patml()) if is_learned else None)
+
+
+def _with_old_standards(profile: Profile, old: Profile, known: Sequence[Known]) -> Profile:
+    """The labels that set the other fields' standards are not at hand, and those standards still hold."""
+    kept = {one.name: one for one in old.standards if one.values and all(one.name in own.unknown for own in known)}
+    profile = replace(profile, standards=tuple(kept.get(one.name, one) for one in profile.standards))
+    return replace(profile, slots=old.slots, captions=old.captions, blank=old.blank) if kept else profile
 
 
 def _lasting_beliefs(old: Wrapper | None, profile: Profile) -> Beliefs:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from induce.doubts.forecast import Forecast
-from induce.doubts.standards import Known
 from induce.errors import ExampleError
 from induce.examples.reading import Examples
 from induce.examples.training_set import gather
@@ -14,7 +13,7 @@ from induce.patml import Wrapper
 from induce.reporting import Reporter
 from induce.schema import dotted
 from induce.workflows.drafting import Draft, draft_from_examples
-from induce.workflows.edits import edited_units, sealed, with_edits, wrapper_to_update
+from induce.workflows.edits import edited_units, known_from, sealed, with_edits, wrapper_to_update
 from induce.workflows.from_model import draft_from_model
 from induce.workflows.summary import FieldSummary, summarise
 
@@ -56,8 +55,10 @@ def finished(draft: Draft, edited: Wrapper | None = None) -> LearnResult:
     """Keep whatever a person changed in `edited`, add the profile, and run the result on the examples."""
     training_set = draft.training_set
     wrapper = with_edits(draft.wrapper, edited, training_set.schema.record) if edited else draft.wrapper
-    known = [Known(page, example.records, example.partial) for page, example in training_set.labelled]
-    wrapper = sealed(wrapper, training_set.pages, edited, known, draft.beliefs, training_set.schema.record)
+    known = known_from(training_set, wrapper)
+    wrapper = sealed(
+        wrapper, training_set.pages, edited or draft.base, known, draft.beliefs, training_set.schema.record
+    )
     summary = summarise(wrapper, training_set)
     fields, problems = summary.fields, summary.problems
     kept = [dotted(unit) for unit in edited_units(edited)] if edited else []

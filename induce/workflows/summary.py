@@ -6,10 +6,11 @@ from induce.doubts.columns import differences
 from induce.doubts.doubter import Doubter, Verdict
 from induce.doubts.forecast import Forecast
 from induce.doubts.panel import RULE
-from induce.examples.labels import Example
+from induce.examples.correcting import agrees
+from induce.examples.labels import Correction, Example
 from induce.examples.training_set import TrainingSet
 from induce.pages import Page
-from induce.patml import Wrapper
+from induce.patml import Wrapper, located_records
 from induce.records import by_field
 from induce.schema import dotted
 
@@ -64,12 +65,14 @@ def summarise(wrapper: Wrapper, training_set: TrainingSet) -> Summary:
         doubter, {one.name: verdicts[one.name] for one in training_set.others if verdicts[one.name].findings}
     )
     labels = [(example, by_field(example.records)) for _, example in training_set.labelled]
+    unmet = missed_corrections(wrapper, training_set)
+    problems |= {f"{fault_in(one)}. Add an exception to the list's rule.": one.page for one in unmet if not one.field}
     summaries = []
     for path in dict.fromkeys([*training_set.schema.record.leaves(), *wrapper.schema.record.leaves()]):
         name = dotted(path)
         summary = FieldSummary(name, path in ruled, pages=len(found), expected=forecast.field(name))
         agreeing, disputes = 0, []
-        for example, fields in labels:
+        for example, fields in (label for label in labels if name not in label[0].unknown):
             wanted = fields.get(name, [])
             missed, extra = differences(found[example.page].get(name, []), wanted, example.partial)
             summary.labelled += len(wanted)
@@ -77,8 +80,13 @@ def summarise(wrapper: Wrapper, training_set: TrainingSet) -> Summary:
             summary.differences += [f"on {example.page} the rule finds {value!r}, not labelled" for value in extra]
             summary.differences += [f"on {example.page} the rule misses {value!r}" for value in missed]
             if missed or extra:
-                disputes.append(_is_against_label(doubter, name, verdicts[example.page], missed, extra))
+                is_sure = example.page in training_set.corrected
+                disputes.append(not is_sure and _is_against_label(doubter, name, verdicts[example.page], missed, extra))
             agreeing += bool(wanted) and not (missed or extra)
+        for one in (one for _, one in training_set.corrections if one.path == path):
+            summary.labelled += not one.is_wrong
+            summary.reproduced += not one.is_wrong and one not in unmet
+            summary.differences += [f"on {one.page} {fault_in(one)}"] * (one in unmet)
         summary.is_label_doubted = disputes == [True] and agreeing > 1
         values = [fields[name][0] for fields in reversed(found.values()) if name in fields]
         summary.pages_covered = len(values)
@@ -93,6 +101,23 @@ def _is_against_label(doubter: Doubter, name: str, verdict: Verdict, missed: lis
         return False
     standard = doubter.panel.witnesses[name].standard
     return bool(standard and standard.cue and verdict.findings[name].sign.kind == RULE)
+
+
+def agrees_on(wrapper: Wrapper, page: Page, correction: Correction) -> bool:
+    return agrees(located_records(wrapper.run(page, spans=True)), correction)
+
+
+def missed_corrections(wrapper: Wrapper, training_set: TrainingSet) -> list[Correction]:
+    pages = {page for page, _ in training_set.corrections}
+    found = {page: located_records(wrapper.run(page, spans=True)) for page in pages}
+    return [one for page, one in training_set.corrections if not agrees(found[page], one)]
+
+
+def fault_in(correction: Correction) -> str:
+    value = str(correction.value)
+    if not correction.field:
+        return f"the row of {value!r} gives a record, and was rejected"
+    return f"the rule finds {value!r}, which was rejected" if correction.is_wrong else f"the rule misses {value!r}"
 
 
 def wrong_fields(wrapper: Wrapper, page: Page, example: Example) -> dict[str, tuple[list[str], list[str]]]:

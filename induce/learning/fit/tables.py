@@ -28,6 +28,8 @@ _MOST_HEADERS = 3
 _LINES_VOTING = 200
 _LINES_OF_AN_UNLABELLED_TABLE = 300
 
+Headers = dict[FieldPath, list[str]]
+
 
 @dataclass
 class Lines:
@@ -36,7 +38,7 @@ class Lines:
     step: Step
     pairings: list[Pairing]
     """For each labelled list."""
-    headers: dict[FieldPath, list[str]] = field(default_factory=dict)
+    headers: Headers = field(default_factory=dict)
     """The fields are single values, or lists and groups that have a cell to themselves."""
 
     @property
@@ -88,10 +90,10 @@ def fit_lines(context: Context, group: Field, targets: list[ListTarget], unlabel
         if (widest := max([best, *(one for one in wider if len(one.pairs) == total)], key=merit)) is best:
             break
         best = widest
-    best.headers = _headers_of_fields(context, group, best.pairs)
+    best.headers = headers_of_fields(context, group, best.pairs)
     if len({header for own in best.headers.values() for header in own}) < 2:
         return None
-    _add_unlabelled_headers(context, best, found(best))
+    add_unlabelled_headers(context, best.headers, best.pairs, found(best))
     return best
 
 
@@ -146,12 +148,12 @@ def _units(group: Field, path: FieldPath = ()) -> Iterator[FieldPath]:
         yield from _units(member, own) if member.children and not member.repeats else (own,)
 
 
-def _headers_of_fields(context: Context, group: Field, pairs: list[Pair]) -> dict[FieldPath, list[str]]:
+def headers_of_fields(context: Context, group: Field, pairs: list[Pair]) -> Headers:
     """In each layout a field has one header. A cell that is just the value counts twice."""
     layouts: dict[tuple[str, ...], list[Pair]] = {}
     for pair in pairs:
         layouts.setdefault(context.reader.shared.lines[pair.fragment][1].headers, []).append(pair)
-    headers: dict[FieldPath, list[str]] = {}
+    headers: Headers = {}
     for path in _units(group):
         for layout in layouts.values():
             votes: Counter[str] = Counter()
@@ -176,13 +178,13 @@ def _likeness(context: Context, path: FieldPath, header: str) -> tuple[bool, flo
     return _is_named(context, path, header), resemblance(header, names)
 
 
-def _add_unlabelled_headers(context: Context, lines: Lines, unlabelled: list[Fragment]) -> None:
+def add_unlabelled_headers(context: Context, headers: Headers, pairs: list[Pair], unlabelled: list[Fragment]) -> None:
     """Where a layout lacks a field's headers, take one that no label shows, if it is the only one to say the same."""
     shared = context.reader.shared
-    labelled = {header for pair in lines.pairs for header in shared.lines[pair.fragment][1].headers}
+    labelled = {header for pair in pairs for header in shared.lines[pair.fragment][1].headers}
     for layout in dict.fromkeys(shared.lines[line][1].headers for line in unlabelled):
-        for path, own in lines.headers.items():
-            taken = labelled.union(*lines.headers.values())
+        for path, own in headers.items():
+            taken = labelled.union(*headers.values())
             new = [header for header in layout if header and header not in taken] if set(own).isdisjoint(layout) else []
             named = [header for header in new if _is_named(context, path, header)]
             alike = named or [header for header in new if any(is_wording_of(header, known) for known in own)]

@@ -293,6 +293,8 @@ class Scorer:
         if len(wrong) != 1:
             return None
         ((target, found),) = wrong
+        if target.fragment.document.name in self.context.corrected:
+            return None
         if not found or sum(bool(other.places) for other in self.targets if other is not target) < 2:
             return None
         # A value that overlaps the label shows a bad cut, not a bad label.

@@ -168,6 +168,8 @@ class SplitScorer:
         if not split.extra or split.missed or sum(bool(one.items) for one in self.excerpts) < 2:
             return
         first = split.extra[0]
+        if first.document.name in self.context.corrected:
+            return
         holders = (one.target for one in self.excerpts if one.fragment.document is first.document)
         target = next((one for one in holders if one.fragment.holds(first)), None)
         if not target or target.items or not set(split.extra) <= set(split.items(self.reader, target.fragment)):

@@ -41,10 +41,10 @@ def _records(nodes: Nodes) -> list[Data]:
     return [data for data, _ in fields_in(nodes)]
 
 
-def _with_insides(nodes: Nodes, insides: Iterator[Nodes]) -> Nodes:
+def with_insides(nodes: Nodes, insides: Iterator[Nodes]) -> Nodes:
     """The nodes with new children for each outermost data node in turn."""
     return tuple(
-        replace(node, children=next(insides) if isinstance(node, Data) else _with_insides(node.children, insides))
+        replace(node, children=next(insides) if isinstance(node, Data) else with_insides(node.children, insides))
         for node in nodes
     )
 
@@ -59,21 +59,27 @@ def rule_digest(nodes: Nodes, unit: FieldPath) -> str:
 
 
 def outline_digest(nodes: Nodes) -> str:
-    return _digest(_with_insides(nodes, (() for _ in _records(nodes))))
+    return _digest(with_insides(nodes, (() for _ in _records(nodes))))
+
+
+def gate_of(nodes: Nodes) -> Pattern | None:
+    if len(nodes) != 1 or not isinstance(first := nodes[0], Pattern):
+        return None
+    text = first.alternatives[0].text
+    return first if text.startswith("^(?=.*?") and text.endswith(").*") else None
+
+
+def behind(gate: Pattern | None, nodes: Nodes) -> Nodes:
+    return (replace(gate, children=nodes),) if gate else nodes
+
+
+def ungated(nodes: Nodes) -> Nodes:
+    return nodes[0].children if gate_of(nodes) else nodes
 
 
 def regated(nodes: Nodes, donor: Nodes) -> Nodes:
     """The nodes behind the donor's gate, in place of their own."""
-
-    def gate(tree: Nodes) -> Pattern | None:
-        first = tree[0]
-        if len(tree) > 1 or not isinstance(first, Pattern):
-            return None
-        text = first.alternatives[0].text
-        return first if text.startswith("^(?=.*?") and text.endswith(").*") else None
-
-    inside = nodes[0].children if gate(nodes) else nodes
-    return (replace(new, children=inside),) if (new := gate(donor)) else inside
+    return behind(gate_of(donor), ungated(nodes))
 
 
 def grafted(base: Nodes, donor: Nodes, units: Collection[FieldPath], record: Field) -> Nodes | None:
@@ -82,7 +88,7 @@ def grafted(base: Nodes, donor: Nodes, units: Collection[FieldPath], record: Fie
     if len(given) not in (1, len(own)):
         return None
     insides = [_mixed(one.children, given[at % len(given)].children, units) for at, one in enumerate(own)]
-    return _ordered(_with_insides(base, iter(insides)), Field("", (record,))) if all(insides) else None
+    return ordered(with_insides(base, iter(insides)), Field("", (record,))) if all(insides) else None
 
 
 def _mixed(base: Nodes, donor: Nodes, units: Collection[FieldPath]) -> Nodes:
@@ -96,18 +102,18 @@ def _mixed(base: Nodes, donor: Nodes, units: Collection[FieldPath]) -> Nodes:
     return (*mixed, *_pruned(donor, waiting.__contains__))
 
 
-def _ordered(nodes: Nodes, parent: Field) -> Nodes:
+def ordered(nodes: Nodes, parent: Field) -> Nodes:
     """State the schema's order wherever the rules now stand in another."""
 
     def fixed(node: Node) -> Node:
         if not isinstance(node, Data):
-            return replace(node, children=_ordered(node.children, parent))
+            return replace(node, children=ordered(node.children, parent))
         own = next((member for member in parent.children if member.name == node.name), None)
         if own is None or not own.children or node.key:
             return node
         written = list(dict.fromkeys(data.name for data, _ in fields_in(node.children)))
         names = tuple(member.name for member in own.children)
         is_plain = written == list(names[: len(written)]) or any(" " in name for name in names)
-        return replace(node, children=_ordered(node.children, own), order=node.order if is_plain else names)
+        return replace(node, children=ordered(node.children, own), order=node.order if is_plain else names)
 
     return tuple(map(fixed, nodes))

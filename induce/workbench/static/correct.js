@@ -1,104 +1,117 @@
-// Correcting by example, and the runner-up rules.
+// Pointing at a text to teach a field, or at a value to reject it.
 
-import {selectedPoints, valueAt} from './panes.js';
-import {outline, select} from './rules.js';
+import {learn} from './learning.js';
+import {mark, pointsOf, rangeOfText, selectedRange, shownRange, valuesAt} from './panes.js';
+import {outline, selectRuleOf} from './rules.js';
 import {fieldNames} from './schema.js';
-import {$, button, call, change, element, fieldOf, find, on, say, state, walk} from './state.js';
+import {$, button, call, draft, fieldOf, find, on, say, state, walk} from './state.js';
 
-const RUNNERS_UP = 3;
-let selection = null;
-let clicked = null;
-let offers = 0;
+let pointed = null;
+let rowsOffered = [];
+// The field that the user last chose, and has not taught since.
+let aimedAt = '';
 
-function showBar() {
-  $('hint').hidden = Boolean(selection || clicked);
-  $('teach').hidden = !selection;
-  $('wrong').hidden = !clicked;
+const isValue = ({node}) => node.kind === 'data' && ![...walk(node.children)].some(one => one.node.kind === 'data');
+
+function selectedField() {
+  const current = outline.current?.node;
+  const below = [...walk(state.nodes)].filter(({node, above}) => node === current || above.includes(current));
+  const names = new Set(below.filter(isValue).map(fieldOf));
+  return names.size === 1 ? [...names][0] : '';
+}
+
+function clear() {
+  pointed = null;
+  rowsOffered = [];
+  $('teach').hidden = true;
+  $('hint').hidden = false;
+  $('wrong').replaceChildren();
+  for (const name of ['picked', 'rows']) mark(name, []);
+}
+
+function showRows() {
+  $('rows').hidden = !rowsOffered.length || /\[\]\./.test($('field').value);
+  mark('rows', $('rows').hidden ? [] : rowsOffered[$('rows').selectedIndex].lit.map(shownRange));
+}
+
+function offerRows({rows, listed, span}) {
+  const alike = rows.map(one => ({...one, words: `each of ${one.count} like rows is a record`}));
+  const others = [{words: 'the page is one record', lit: []}, {words: 'one of several records', span, lit: []}];
+  rowsOffered = listed ? [] : [others[0], ...alike, others[1]];
+  $('rows').replaceChildren(...rowsOffered.map(({words, proposed}) => new Option(words, words, false, proposed)));
+  showRows();
+}
+
+function offerToTeach(range, points, field) {
+  const text = range.toString().replace(/\s+/g, ' ').trim();
+  const ruled = [...walk(state.nodes)].filter(isValue).map(fieldOf);
+  $('fields').replaceChildren(...[...new Set([...fieldNames(), ...ruled])].filter(Boolean).map(name => new Option(name)));
+  $('selection').textContent = text.length > 24 ? `${text.slice(0, 23)}…` : text;
+  $('hint').hidden = true;
+  $('teach').hidden = false;
+  $('rows').hidden = true;
+  $('field').value = field;
+  $('field').focus();
+  $('field').select();
+  mark('picked', [range]);
+  const own = call('point', {...draft(), page: state.page, ...points}).then(answer => {
+    if (pointed !== own) return answer;
+    if (!$('field').value) {
+      $('field').value = answer.name;
+      $('field').select();
+    }
+    offerRows(answer);
+    return answer;
+  });
+  pointed = own;
+}
+
+function offerToReject(values) {
+  const places = values.map(({node, span}) => ({...find(state.nodes, node), span}));
+  const reject = (field, span) => () => {
+    clear();
+    return learn({field, page: state.page, span, is_wrong: true});
+  };
+  const [{above, span}] = places;
+  const isListed = above.slice(0, above.findIndex(node => node.kind === 'data')).some(node => node.kind === 'pattern' && !node.first);
+  const fields = new Map(places.map(place => [fieldOf(place), place.span]));
+  $('hint').hidden = true;
+  $('wrong').append(...[...fields].map(([field, own]) => button(`This ${field} is wrong`, reject(field, own))));
+  if (isListed) $('wrong').append(button('This row is no record', reject('', span)));
+  selectRuleOf(places[0]);
 }
 
 function point(event, isInSource) {
-  selection = isInSource ? null : selectedPoints();
-  const value = selection ? null : valueAt(event, isInSource);
-  clicked = value && {field: fieldOf(find(state.nodes, value.node)), span: value.span};
-  if (value) {
-    const place = find(state.nodes, value.node);
-    select((place.above.findLast(node => node.kind === 'pattern') ?? place.node).id, true);
-    $('wrong').textContent = `This ${clicked.field} is wrong`;
-  }
-  if (selection) {
-    const ruled = [...walk(state.nodes)].filter(({node}) => node.kind === 'data' && !node.children.length).map(fieldOf);
-    const names = [...new Set([...fieldNames(), ...ruled])].filter(Boolean);
-    const chosen = selectedField() ?? $('field').value;
-    $('field').replaceChildren(...names.map(name => new Option(name, name, false, name === chosen)));
-    $('selection').textContent = selection.text.length > 30 ? `${selection.text.slice(0, 29)}…` : selection.text;
-  }
-  showBar();
-}
-
-function selectedField() {
-  const current = outline.current;
-  const below = [...walk(state.nodes)].filter(({node, above}) => node === current?.node || above.includes(current?.node));
-  const value = below.find(({node}) => node.kind === 'data' && !node.children.length);
-  return value && fieldOf(value);
-}
-
-// Patterns that still wait for their expression cannot run, so they are set aside and put back afterwards.
-const isBlank = node => node.kind === 'pattern' && !node.expressions[0].text;
-
-function runnable(nodes) {
-  return nodes.filter(node => !isBlank(node))
-    .map(node => ({...node, children: runnable(node.children), had: node.children.length}))
-    .filter(node => node.children.length || !node.had);
-}
-
-function use(rule, corrections) {
-  const firstRecord = nodes => [...walk(nodes)].find(({node}) => node.kind === 'data')?.node;
-  const own = rule.field.split('.')[0];
-  const waiting = (firstRecord(state.nodes)?.children ?? []).filter(node => isBlank(node) && firstRecord([node])?.name !== own);
-  change(() => {
-    Object.assign(state, {nodes: structuredClone(rule.nodes), corrections});
-    firstRecord(state.nodes).children.push(...waiting);
-  });
-  const place = [...walk(state.nodes)].find(one => one.node.kind === 'data' && fieldOf(one) === rule.field);
-  select((place.above.findLast(node => node.kind === 'pattern') ?? place.node).id, true);
-  say(`Learned ${rule.field}: found on ${rule.found}.`);
-}
-
-async function learn(field, correction) {
-  const corrections = correction ? [...state.corrections, {page: state.page, field, ...correction}] : state.corrections;
-  const request = {nodes: runnable(state.nodes), record: state.record, field, corrections};
-  selection = clicked = null;
-  showBar();
-  $('shown').contentDocument.getSelection().removeAllRanges();
-  say(`Learning ${field}…`);
-  const best = await call('learn', request);
-  if (correction) use(best, corrections);
-  else say('');
-  const offer = ++offers;
-  const seen = new Set();
-  $('others').hidden = false;
-  $('others').replaceChildren(element('div', {className: 'line'}, element('strong', {}, `Rules for ${field}, the best first`),
-    button('×', () => { $('others').hidden = true; }, {className: 'count', ariaLabel: 'Close'})));
-  for (let rank = 0; rank <= RUNNERS_UP && offer === offers; rank++) {
-    const rule = rank ? await call('learn', {...request, passed_over: rank}).catch(() => null) : best;
-    if (!rule || offer !== offers) break;
-    if (seen.has(rule.words)) continue;
-    seen.add(rule.words);
-    const choose = async () => use(await call('learn', {...request, nodes: runnable(state.nodes), passed_over: rank}), corrections);
-    $('others').append(element('div', {className: 'line'}, button('Use', choose),
-      element('div', {}, rule.words, element('small', {}, `${rule.found}: ${rule.samples.join(' | ')}`))));
-  }
+  clear();
+  const selected = isInSource ? null : selectedRange();
+  const values = selected ? [] : valuesAt(event, isInSource);
+  if (values.length) return offerToReject(values);
+  const range = isInSource ? null : selected ?? rangeOfText(event.target);
+  const points = range && pointsOf(range);
+  if (points) offerToTeach(range, points, aimedAt);
 }
 
 $('correct').onsubmit = async event => {
   event.preventDefault();
-  await learn($('field').value, await call('span', {page: state.page, ...selection}));
+  const [asked, page] = [pointed, state.page];
+  const {span, name, rows} = await asked;
+  if (pointed !== asked) return;
+  const field = $('field').value.trim() || name;
+  if (!field) return say('Type a name for the field.', true);
+  const row = rowsOffered.length ? rowsOffered[$('rows').selectedIndex].span : rows.find(one => one.proposed)?.span;
+  clear();
+  aimedAt = '';
+  $('shown').contentDocument.getSelection().removeAllRanges();
+  await learn({field, page, span, row});
 };
-$('wrong').onclick = () => learn(clicked.field, {span: clicked.span, is_wrong: true});
+$('field').oninput = showRows;
+$('field').onkeydown = event => event.key !== 'Escape' || clear();
+$('rows').onchange = showRows;
 $('source').onclick = event => point(event, true);
-$('tree-bar').append(button('Other rules', () => (selectedField() ? learn(selectedField()) : say('Select a field first.'))));
+$('tree-bar').append(button('Other rules', () => (selectedField() ? learn({field: selectedField()}) : say('Select a field first.'))));
+on('chosen', () => { aimedAt = selectedField(); });
+on('learned', () => { aimedAt = ''; });
 on('shown', () => {
   $('shown').contentDocument.addEventListener('mouseup', event => point(event, false));
-  selection = clicked = null;
-  showBar();
+  clear();
 });

@@ -12,9 +12,17 @@ export class Outline {
     return find(this.tree.roots(), this.tree.selected());
   }
 
+  // An answer may arrive while someone types, who must be able to go on.
   render() {
+    const old = document.activeElement;
+    const id = this.holder.contains(old) && old.closest('.row')?.dataset.id;
+    const boxes = () => [...this.rowOf(id)?.querySelectorAll('textarea, input, select') ?? []];
+    const [at, {selectionStart, selectionEnd}] = [boxes().indexOf(old), old];
     this.holder.replaceChildren(...this.tree.roots().map(node => this.branch(node)));
     this.showSelection();
+    const box = boxes()[at];
+    box?.focus({preventScroll: true});
+    if (box?.matches('textarea, input:not([type])')) box.setSelectionRange(selectionStart, selectionEnd);
   }
 
   rowOf(id) {

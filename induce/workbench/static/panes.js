@@ -1,10 +1,13 @@
 // The page's source and its rendered copy, with highlights in both.
 
+import {showRecords} from './records.js';
 import {COLOURS, colourOf, showOutcome} from './rules.js';
 import {$, announce, call, element, on, say, state} from './state.js';
 
 const CHUNK = 2000;
-const STYLE = `::highlight(received) { background-color: #edf1f7; }
+const STYLE = `::highlight(rows) { background-color: #e2ecfb; }
+::highlight(picked) { background-color: #2456a6; color: #fff; }
+::highlight(received) { background-color: #edf1f7; }
 ${COLOURS.map((colour, at) => `::highlight(value${at}) { background-color: ${colour}80; }
 ::highlight(match${at}) { background-color: ${colour}; text-decoration: underline 2px #1f2430; }`).join('\n')}`;
 const frame = $('shown');
@@ -12,9 +15,11 @@ let chunks = [];
 let anchors = new Map();
 let loaded = null;
 let requests = 0;
+let sent = 0;
 let running = 0;
 let mustReveal = false;
-export let values = [];
+let shownLast = null;
+let values = [];
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(STYLE);
@@ -51,8 +56,14 @@ export function shownRange({points}) {
 function light(view, rangeOf, outcome) {
   const groups = [['received', outcome.received], [`match${colourOf(state.selected)}`, outcome.matches]];
   for (const at of COLOURS.keys()) groups.splice(1, 0, [`value${at}`, outcome.values.filter(one => colourOf(one.node) === at)]);
-  view.CSS.highlights.clear();
+  for (const at of COLOURS.keys()) view.CSS.highlights.delete(`match${at}`);
   for (const [name, parts] of groups) view.CSS.highlights.set(name, new view.Highlight(...parts.map(rangeOf).filter(Boolean)));
+}
+
+export function mark(name, ranges) {
+  const highlight = new frame.contentWindow.Highlight(...ranges.filter(Boolean));
+  highlight.priority = name === 'picked' ? 1 : -1;
+  frame.contentWindow.CSS.highlights.set(name, highlight);
 }
 
 function reveal(part) {
@@ -68,30 +79,36 @@ function reveal(part) {
   }
   const shown = shownRange(part)?.startContainer.parentElement;
   const top = shown?.getBoundingClientRect().top;
-  if (top < 0 || top > frame.clientHeight - 60) shown.scrollIntoView({block: 'center', inline: 'nearest'});
+  if (mustReveal !== 'source' && (top < 0 || top > frame.clientHeight - 60)) shown.scrollIntoView({block: 'center', inline: 'nearest'});
 }
 
 // Two requests may be under way, so that a runaway expression does not hold up its correction.
-export async function refresh() {
-  const request = ++requests;
+function refresh() {
+  requests++;
   $('rules').ariaBusy = true;
-  if (running >= 2 || loaded !== state.page) return;
+  send();
+}
+
+async function send() {
+  if (running >= 2 || loaded !== state.page || sent === requests) return;
+  const request = requests;
+  sent = request;
   running++;
   let outcome;
   try {
-    const form = document.querySelector('[name=form]:checked').value;
+    const form = document.querySelector('[name=form]:checked').value || 'jsonl';
     outcome = await call('view', {nodes: state.nodes, selected: state.selected, page: state.page, form});
   } catch (error) {
     say(error.message, true);
   }
-  if (running-- === 2 && request !== requests) refresh();
+  running--;
+  send();
   if (!outcome || request !== requests) return;
   values = outcome.values;
   light(window, sourceRange, outcome);
   light(frame.contentWindow, shownRange, outcome);
   showOutcome(outcome);
-  if (outcome.preview || !state.nodes.length) $('preview').textContent = outcome.preview;
-  $('preview').style.opacity = outcome.preview ? 1 : 0.4;
+  showRecords(outcome);
   const target = outcome.matches[0] ?? outcome.received[0] ?? outcome.values[0];
   if (target && mustReveal) reveal(target);
   mustReveal = false;
@@ -121,23 +138,33 @@ export async function openPage(name) {
   follow();
 }
 
-// The selection in the rendered page, as its first and last run with an index into each.
-export function selectedPoints() {
+export function selectedRange() {
   const selection = frame.contentDocument.getSelection();
-  if (selection.isCollapsed) return null;
-  const range = selection.getRangeAt(0);
+  return selection.isCollapsed ? null : selection.getRangeAt(0).cloneRange();
+}
+
+// All of an element's text, if that is one run.
+export function rangeOfText(target) {
+  const inside = [...anchors.values()].filter(text => target.contains(text));
+  if (inside.length !== 1) return null;
+  const range = frame.contentDocument.createRange();
+  range.selectNodeContents(inside[0]);
+  return range;
+}
+
+// A range of the rendered page, as its first and last run with an index into each.
+export function pointsOf(range) {
   const touched = [...anchors].filter(([, text]) => range.intersectsNode(text));
   if (!touched.length) return null;
   const [[start, first], [end, last]] = [touched[0], touched.at(-1)];
   return {
-    text: selection.toString().trim(),
     start: [start, range.startContainer === first ? range.startOffset : 0],
     end: [end, range.endContainer === last ? range.endOffset : last.length],
   };
 }
 
-export function valueAt(event, isInSource) {
-  return values.find(value => {
+export function valuesAt(event, isInSource) {
+  return values.filter(value => {
     let range = shownRange(value);
     if (isInSource) {
       const {startContainer, startOffset, endContainer, endOffset} = sourceRange(value);
@@ -150,8 +177,10 @@ export function valueAt(event, isInSource) {
   });
 }
 
+// The page stays where it is while its values are being pointed at.
 function follow() {
-  mustReveal = true;
+  mustReveal = $('tree').matches(':hover, :focus-within') || loaded !== shownLast ? 'both' : mustReveal || 'source';
+  shownLast = loaded;
   refresh();
 }
 

@@ -1,15 +1,16 @@
 // The doubted cells, and the table of fields by pages.
 
 import {openPage} from './panes.js';
-import {select} from './rules.js';
-import {$, announce, call, element, fieldOf, on, state, walk} from './state.js';
+import {placeOf, select} from './rules.js';
+import {$, announce, call, draft, element, inTurn, on, state} from './state.js';
 
 export let order = [];
+let requests = 0;
 
 function open(page, field) {
   state.tab = 'rules';
   announce('tab');
-  const place = [...walk(state.nodes)].find(one => one.node.kind === 'data' && fieldOf(one) === field);
+  const place = placeOf(field);
   if (place) select(place.node.id, true);
   return openPage(page);
 }
@@ -37,19 +38,21 @@ function listOf(doubts) {
 async function show() {
   if (state.tab !== 'review') return;
   $('review').replaceChildren('Running the rules…');
-  const {fields, coverage, rows, doubts} = await call('review', {nodes: state.nodes}).catch(error => {
-    $('review').replaceChildren(element('div', {className: 'error'}, error.message));
-    throw error;
-  });
+  const request = ++requests;
+  await inTurn(() => {});
+  if (request !== requests) return;
+  const {fields, coverage, rows, doubts, error} = await call('review', draft()).catch(error => ({error}));
+  if (request !== requests) return;
+  if (error) return $('review').replaceChildren(element('div', {className: 'error'}, error.message));
   order = rows.map(row => row.page);
   const head = fields.map((name, at) => element('th', {}, name, element('small', {}, `${coverage[at]} of ${rows.length}`)));
-  const cell = (page, {values, doubt}, at) => element(
-    'td', {className: doubt ? 'doubt' : '', title: values.join('\n'), onclick: () => open(page, fields[at])},
+  const cell = (page, {values, doubt}, name) => element(
+    'td', {className: doubt ? 'doubt' : '', title: values.join('\n'), onclick: () => open(page, name)},
     values.join(' | '), doubt && element('small', {}, doubt),
   );
   const row = ({page, doubt, cells}) => element(
     'tr', {}, element('td', {className: doubt ? 'doubt' : '', onclick: () => open(page)}, page, doubt && element('small', {}, doubt)),
-    cells.map((one, at) => cell(page, one, at)),
+    fields.map(name => cell(page, cells[name], name)),
   );
   const values = element('table', {className: 'values'}, element('tr', {}, element('th', {}, 'page'), head), rows.map(row));
   $('review').replaceChildren(listOf(doubts), values);

@@ -27,9 +27,24 @@ function paint() {
   for (const [id, colour] of colours) outline.rowOf(id)?.style.setProperty('--colour', COLOURS[colour]);
 }
 
+// A learned comment describes the rule as it was learned. A person's own stays.
+function retyped(node, set) {
+  return value => {
+    set(value);
+    node.comments = (node.comments ?? []).filter(comment => !/\. Found on \d+ of \d+ pages/.test(comment));
+    if (!node.comments.length) outline.rowOf(node.id).querySelector('.note')?.remove();
+  };
+}
+
+function noteOf(node) {
+  const note = element('div', {className: 'note', contentEditable: 'plaintext-only', title: 'The comment'}, node.comments.join(' '));
+  note.oninput = () => change(() => { node.comments = [note.textContent.trim()].filter(Boolean); }, `note ${node.id}`);
+  return note;
+}
+
 function content(node) {
   const count = element('span', {className: 'count', title: 'Found on this page'});
-  const note = node.comments?.length > 0 && element('div', {className: 'note'}, node.comments.join(' '));
+  const note = node.comments?.length > 0 && noteOf(node);
   const line = (...parts) => element('div', {className: 'line'}, ...parts);
   const error = element('div', {className: 'error'});
   if (node.kind === 'choice') return [line('The first of these that finds a value', count), error];
@@ -44,14 +59,14 @@ function content(node) {
     ), error];
   }
   const box = (label, one, at) => textBox(
-    'textarea', 'expression', label, one.text, value => { one.text = value; }, `${label} ${at} ${node.id}`,
+    'textarea', 'expression', label, one.text, retyped(node, value => { one.text = value; }), `${label} ${at} ${node.id}`,
   );
   const [first, ...others] = node.expressions.map((one, at) => [
-    menu('Unit', UNITS, one.unit ?? 'regex', value => { one.unit = value; }), box('Expression', one, at),
+    menu('Unit', UNITS, one.unit ?? 'regex', retyped(node, value => { one.unit = value; })), box('Expression', one, at),
   ]);
   const take = node.carry ? 'carry' : node.first ? 'first' : 'all';
-  const setTake = value => Object.assign(node, {first: value !== 'all', carry: value === 'carry'});
-  const remover = (list, at) => button('×', () => change(() => list.splice(at, 1)));
+  const setTake = retyped(node, value => Object.assign(node, {first: value !== 'all', carry: value === 'carry'}));
+  const remover = (list, at) => button('×', () => change(retyped(node, () => list.splice(at, 1))));
   return [
     line(...first, menu('Take', TAKES, take, setTake, take === 'first' ? 'detail' : ''), count),
     ...others.map((parts, at) => line('or', ...parts, remover(node.expressions, at + 1))),
@@ -63,11 +78,19 @@ function content(node) {
 
 export function select(id, reveal = false) {
   if (reveal) outline.rowOf(id)?.scrollIntoView({block: 'center'});
+  announce('chosen');
   if (state.selected === id) return;
   state.selected = id;
   outline.showSelection();
   announce('selected');
 }
+
+// The rule of a field is the last pattern above it.
+export function selectRuleOf(place) {
+  if (place) select((place.above.findLast(node => node.kind === 'pattern') ?? place.node).id, true);
+}
+
+export const placeOf = field => [...walk(state.nodes)].find(one => one.node.kind === 'data' && fieldOf(one) === field);
 
 export const outline = new Outline($('tree'), {roots: () => state.nodes, selected: () => state.selected, select, content});
 

@@ -1,16 +1,24 @@
 // What is being edited, its history, and the calls to the server.
 
-export const state = {nodes: [], record: null, corrections: [], selected: 0, selectedField: 0, page: '', tab: 'rules'};
+export const state = {
+  nodes: [], record: null, profile: '', corrections: [], renamings: [], opened: null,
+  selected: 0, selectedField: 0, page: '', tab: 'rules',
+};
 export const events = new EventTarget();
 export const past = [];
 export const future = [];
 let lastKey = null;
-let lastId = 1e6;
+let lastId = 0;
+let turn = Promise.resolve();
 
 export const $ = id => document.getElementById(id);
 export const announce = name => events.dispatchEvent(new Event(name));
 export const on = (name, listener) => events.addEventListener(name, listener);
-export const newId = () => ++lastId;
+
+export function newId() {
+  lastId = Math.max(lastId, ...[...walk([...state.nodes, state.record])].map(({node}) => node.id)) + 1;
+  return lastId;
+}
 
 // Text is only ever appended as text, so nothing from a page becomes markup.
 export function element(tag, properties = {}, ...children) {
@@ -35,7 +43,37 @@ export async function call(route, body) {
   return answer;
 }
 
-const snapshot = () => JSON.stringify({nodes: state.nodes, record: state.record, corrections: state.corrections});
+export function snapshot() {
+  const {nodes, record, profile, corrections, renamings} = state;
+  return JSON.stringify({nodes, record, profile, corrections, renamings});
+}
+
+// A copy, so that it stays as it was sent.
+export const draft = () => ({...JSON.parse(snapshot()), opened: state.opened});
+
+// Work that the server does on the tree waits for the work before it.
+export function inTurn(work) {
+  const done = turn.then(work);
+  turn = done.catch(() => {});
+  return done;
+}
+
+// The server's changes to the tree that was sent, joined with whatever has been edited here since.
+export async function withEditsSince(sent, answered) {
+  let [base, merged] = [sent, {nodes: answered, conflicts: []}];
+  while (JSON.stringify(state.nodes) !== JSON.stringify(base)) {
+    const mine = structuredClone(state.nodes);
+    const {nodes, conflicts} = await call('merge', {base, mine, theirs: merged.nodes});
+    [base, merged] = [mine, {nodes, conflicts: [...merged.conflicts, ...conflicts]}];
+  }
+  return {...merged, wasEdited: base !== sent};
+}
+
+export function redraw() {
+  lastKey = null;
+  announce('rebuilt');
+  announce('changed');
+}
 
 // Keystrokes in one box share a key, and are undone together. They leave the boxes in place.
 export function change(edit, key = null) {
@@ -51,9 +89,7 @@ export function travel(from, to) {
   if (!from.length) return;
   to.push(snapshot());
   Object.assign(state, JSON.parse(from.pop()));
-  lastKey = null;
-  announce('rebuilt');
-  announce('changed');
+  redraw();
 }
 
 // Each node with the list that holds it and the nodes above it.
