@@ -34,8 +34,21 @@ _KEPT_ATTRIBUTES = frozenset(
 )
 # A value in a closed tab or menu must still be there to label.
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|user-select\s*:\s*none", re.IGNORECASE)
+# Without its outside style sheets, a page's boxes land on each other, and the text beneath cannot be selected.
+_OVERLAPPING = re.compile(
+    r"(?:margin[a-z-]{0,20}|text-indent)\s*:[^;{}]{0,80}?(?<![\w-])-[.\d][^;{}]{0,80}|!\s*important", re.IGNORECASE
+)
+# What is important in a layer outranks any selector. Label Studio places its own highlights.
+_IN_FLOW = (
+    "@layer{body,body :not([class*=htx-],[class*=htx-] *){position:static!important;transform:none!important;"
+    "height:auto!important;max-height:none!important;overflow:visible!important;opacity:1!important;"
+    "pointer-events:auto!important;user-select:text!important;grid-row:auto!important;"
+    "clip-path:none!important;min-width:min-content!important}html{scroll-behavior:auto!important}"
+    "body :not([class*=htx-])::before,body :not([class*=htx-])::after{position:static!important;"
+    "pointer-events:none!important}}"
+)
 _HEAD = (
-    f'<meta http-equiv="Content-Security-Policy" content="{POLICY}"><style>'
+    f'<meta http-equiv="Content-Security-Policy" content="{POLICY}"><style>{_IN_FLOW}'
     "body{background:#fff;color:#222}a{color:#1a55a5}img{max-width:8em;max-height:5em}"
     ".induce-address{font:11px monospace;background:#eee;color:#555;margin:0 3px;overflow-wrap:anywhere}</style>"
 )
@@ -77,13 +90,17 @@ def display_copy(source: str, addresses: bool = False) -> str:
             text = _anchored(source, start + title.start(2), start + title.end(2))
             body.append(f'<div style="font:12px sans-serif;color:#777">{text}</div>')
         elif style := re.match(r"<style[^>]*>(.*?)(?:</style|\Z)", written, re.IGNORECASE | re.DOTALL):
-            rules = re.sub(r"<!--|-->|<", "", _HIDING.sub("", style[1]))
+            rules = re.sub(r"<!--|-->|<", "", _plain_style(style[1]))
             styles.append(f"<style>{rules}</style>")
         elif tag := re.match(r"<(/?)([a-zA-Z][^\s/>]*)", written):
             body.append(_tag(source, (start, end), tag[2].lower(), bool(tag[1]), addresses))
     # Parsing once balances the tags, so that the sanitiser has nothing to close by its own rules.
     html = f"<!DOCTYPE html><html><head>{_HEAD}{''.join(styles)}</head>{''.join(body)}"
     return turbohtml.parse(html, positions=False).html
+
+
+def _plain_style(rules: str) -> str:
+    return _OVERLAPPING.sub("", _HIDING.sub("", rules))
 
 
 def _anchored(source: str, start: int, end: int) -> str:
@@ -104,7 +121,7 @@ def _tag(source: str, span: Span, name: str, closes: bool, addresses: bool) -> s
     for attribute in attributes(source, *span):
         value = attribute_text(attribute.value)
         if attribute.name in _KEPT_ATTRIBUTES:
-            kept += f' {attribute.name}="{escape(_HIDING.sub("", value))}"'
+            kept += f' {attribute.name}="{escape(_plain_style(value))}"'
         elif addresses and value and (name, attribute.name) in (("a", "href"), ("img", "src")):
             chip = f"x-{attribute.value_start}-{attribute.value_end}"
             chips += f'<{chip} class="induce-address">{escape(value[:80])}</{chip}>'
