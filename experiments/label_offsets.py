@@ -18,7 +18,6 @@ from induce.pages.display import display_copy
 from induce.pages.document import Document
 from induce.pages.text import squeeze, visible_text
 from induce.schema import load_schema
-from labeling.config import labelling_config
 from labeling.predictions import region
 from labeling.prepared import prepared_offsets
 from labeling.project import Project
@@ -35,11 +34,11 @@ def round_trip(site: LabelledSite, name: str, project: Project, editor: Editor) 
     spans = [span for _, span in true_spans(Document(page), site.records(name))]
     html = display_copy(page.source)
     offsets = prepared_offsets(html, page.source)
-    task = project.add_task({"name": name, "html": html})
     counted = {f"r{index}": offsets.to_global(span) for index, span in enumerate(spans)}
-    project.predict(task, [region(key, "name", place) for key, place in counted.items() if place])
+    predicted = [region(key, "name", place) for key, place in counted.items() if place]
+    task = project.add_task({"name": name, "html": html}, predicted, 0)
     print(f"{site.name}/{name}", end=": ", flush=True)
-    editor.open(project.link(task), len(spans))
+    editor.open(project.link_to(task), len(spans))
     shown = editor.highlighted_regions()
     results = editor.submit()["result"]
     back = {one.id: one.span for one in read_annotation(results, page, [offsets], name).regions}
@@ -60,7 +59,8 @@ def main() -> None:
     rows = []
     with own_server(home, print) as server, chromium() as page:
         editor = Editor(page, server)
-        project = Project(server, f"offsets {uuid4().hex}", labelling_config(load_schema("genealogy")), "")
+        project = Project(server, f"offsets {uuid4().hex}")
+        project.configure(load_schema("genealogy"))
         for site in find_sites(corpus / "genealogy"):
             names = [name for name, example in site.truth.items() if example.records]
             counts = [round_trip(site, name, project, editor) for name in names[:: max(1, len(names) // PAGES)][:PAGES]]

@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from induce.errors import ExampleError
-from induce.examples.reading import Example
+from induce.examples.labels import Example
 from induce.examples.validating import labelled_page
 from induce.pages import Page
 from induce.pages.sources.directory import Directory
+from induce.reporting import Reporter
 from induce.schema import Schema
 from labeling.grouping import to_records
 from labeling.inference import infer_from_labels
@@ -29,28 +30,34 @@ def read_export(tasks: list[Task], name: str, directory: Directory, schema: Sche
         return None
     annotations = read_tasks(tasks, name, directory)
     schema = schema or infer_from_labels(annotations)
-    return [to_example(annotation, schema) for annotation in annotations]
-
-
-def to_example(annotation: Annotation, schema: Schema) -> Example:
-    page = Page(annotation.document.name, annotation.document.source)
-    return Example(page.name, to_records(annotation, schema), annotation.partial, annotation.origin, page)
+    examples = []
+    for annotation in annotations:
+        page = Page(annotation.document.name, annotation.document.source)
+        records, warnings = to_records(annotation, schema)
+        for warning in warnings:
+            Reporter().problem(f"{annotation.origin}: {warning}")
+        examples.append(Example(page.name, records, annotation.partial, annotation.origin, page))
+    return examples
 
 
 def read_tasks(tasks: list[Task], name: str, directory: Directory) -> list[Annotation]:
     """One annotation for each task that has any. Skipped tasks have none."""
     annotations = []
-    for number, task in enumerate(tasks, 1):
+    for number, task in enumerate(_latest_rows(tasks), 1):
         origin = f"{name}, task {task.get('id', number)}"
         try:
-            if (results := _results(task)) is not None:
-                page, readings = _page(task, directory, origin)
-                annotations.append(read_annotation(results, page, readings, origin))
+            # The task that `induce label` puts after the last page is no page.
+            if (results := _results(task)) is not None and task.get("data", task).get("induce_page") != "":
+                annotations.append(read_results(results, task, directory, origin))
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise ExampleError(
                 f"{origin}: is not laid out as Label Studio exports it ({error!r}). Export the project as JSON again."
             ) from None
     return annotations
+
+
+def read_results(results: list[Result], task: Task, directory: Directory, origin: str) -> Annotation:
+    return read_annotation(results, *_page(task, directory, origin), origin)
 
 
 def fingerprint(page: Page) -> str:
@@ -62,6 +69,14 @@ def chosen_annotation(task: Task) -> dict[str, Any] | None:
     done = [annotation for annotation in task.get("annotations") or () if not annotation.get("was_cancelled")]
     done.sort(key=lambda annotation: (bool(annotation.get("ground_truth")), str(annotation.get("updated_at", ""))))
     return done[-1] if done else None
+
+
+def _latest_rows(tasks: list[Task]) -> list[Task]:
+    """JSON_MIN has a row for each annotation of a task, and only the latest counts."""
+    rows: dict[object, list[Task]] = {}
+    for number, task in enumerate(tasks):
+        rows.setdefault(str(task["id"]) if {"id", "annotation_id"} <= task.keys() else number, []).append(task)
+    return [max(some, key=lambda row: str(row.get("updated_at", ""))) for some in rows.values()]
 
 
 def _results(task: Task) -> list[Result] | None:

@@ -1,35 +1,26 @@
-"""Assembling an annotation's flat regions into records: by box, parent or relation, and otherwise by order."""
+"""Assembling an annotation's flat regions into records, with a warning wherever that took a guess."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from induce.assembly import Assembly
 from induce.errors import ExampleError
 from induce.patml import Record
-from induce.records import Located
-from induce.schema import Field, FieldPath, Schema, dotted, plain_name
+from induce.schema import FieldPath, Schema, dotted, plain_name
+from labeling.config import label_name
+from labeling.items import Division, Level, Placed, contains
 from labeling.regions import Annotation, Region
 
 
-@dataclass(frozen=True)
-class Placed:
-    """A region and its field. A region of a group, or of the record, is a box around values."""
-
-    region: Region
-    path: FieldPath
-    value: Located
-
-    @classmethod
-    def of(cls, annotation: Annotation, region: Region, path: FieldPath) -> "Placed":
-        return cls(region, path, Located(annotation.text(region), region.span))
+class Grouped(NamedTuple):
+    records: list[Record]
+    warnings: list[str]
 
 
-def contains(outer: Region, inner: Region) -> bool:
-    return outer is not inner and outer.span[0] <= inner.span[0] and inner.span[1] <= outer.span[1]
-
-
-def to_records(annotation: Annotation, schema: Schema) -> list[Record]:
-    return _Grouper(annotation, schema).items(_place(annotation, schema))
+def to_records(annotation: Annotation, schema: Schema) -> Grouped:
+    grouper = _Grouper(annotation, schema)
+    return Grouped(grouper.items(_place(annotation, schema)), list(dict.fromkeys(grouper.warnings)))
 
 
 def _place(annotation: Annotation, schema: Schema) -> list[Placed]:
@@ -74,96 +65,77 @@ class _Grouper(Assembly[Placed]):
 
     def __init__(self, annotation: Annotation, schema: Schema) -> None:
         super().__init__(schema.record)
-        self.annotation = annotation
-
-    def items(self, found: Sequence[Placed], path: FieldPath = ()) -> list[Record]:
-        items = super().items(found, path)
-        return _joined_by_key(items, self.record.at(path)) if path else items
+        self.annotation, self.schema = annotation, schema
+        self.warnings: list[str] = []
 
     def divided(self, found: Sequence[Placed], path: FieldPath) -> list[list[Placed]]:
+        level = self._level(path)
         values = [one for one in found if one.path != path]
-        boxes = [one.region for one in found if one.path == path]
-        ties = self._ties(found)
-        boxed = {one.region.id: box.id for one in values if (box := self._box_of(one.region, boxes))}
-        runs = self._by_order(path, [one for one in values if one.region.id not in boxed], _components(ties))
-        neighbours = [(run[0].region.id, one.region.id) for run in runs for one in run]
-        owners = _components([*ties, *boxed.items(), *neighbours])
-        members: dict[str, list[Placed]] = {}
-        for one in values:
-            members.setdefault(owners[one.region.id], []).append(one)
-        return list(members.values())
+        has_boxes = len(values) < len(found)
+        # A lead that was added by hand shows that the wrapper saw too few items, and so cannot have grouped well.
+        follows_prediction = len(set(map(level.predicted_item, values)) - {None}) > 1 and not any(
+            one.path == level.lead and level.predicted_item(one) is None for one in values
+        )
+        singles = {(one.path, one.value) for one in values if one.path in level.singles}
+        if not (path or has_boxes or follows_prediction) and len(singles) == len(dict(singles)):
+            # The same value may be labelled in two places of a page about one thing.
+            return [values] if values else []
+        division = Division(self.annotation, level, found, follows_prediction)
+        if follows_prediction:
+            self._warn_of_moves(level, division, Division(self.annotation, level, found, False))
+        for one in division.guessed[:1]:
+            self._warn(level, f"Only its order says where {_quoted(one)} belongs. If it is in the wrong place,")
+        if path and not has_boxes:
+            self._warn_of_missing_leads(level, division.items)
+        elif not (has_boxes or follows_prediction) and len(division.items) > 1:
+            self._warn_of_second_values(level, values, len(division.items))
+        return division.items
 
     def listed(self, found: Sequence[Placed]) -> list[str]:
         """Two children may have one name, so only regions at one place are one value."""
         return list({one.region.span: one.value for one in found if one.value}.values())
 
     def chosen(self, found: Sequence[Placed]) -> str | None:
-        return next(iter(self.listed(found)), None)
+        values = list(dict.fromkeys(self.listed(found)))
+        if len(values) > 1:
+            self.warnings.append(
+                f"'{dotted(found[0].path)}' takes one value, so {values[0]!r} is kept and {values[1]!r} is not."
+                " Delete the wrong one."
+            )
+        return next(iter(values), None)
 
-    def _box_of(self, region: Region, boxes: list[Region]) -> Region | None:
-        named = (box for box in boxes if box.id == region.parent)
-        return next(named, None) or next((box for box in reversed(boxes) if contains(box, region)), None)
+    def _level(self, path: FieldPath) -> Level:
+        inner = [(*path, *leaf) for leaf in self.record.at(path).leaves()]
+        depth = sum(self.record.at(path[:end]).repeats for end in range(1, len(path) + 1))
+        return Level(path, inner[0], frozenset(leaf for leaf in inner if self.is_single(path, leaf)), depth)
 
-    def _by_order(self, path: FieldPath, values: list[Placed], tied: dict[str, str]) -> list[list[Placed]]:
-        """A field that comes again starts a new item, at the widest gap in the page's tree since it last came."""
-        singles = {(one.path, one.value) for one in values if self.is_single(path, one.path)}
-        if not path and len(singles) == len({field for field, _ in singles}):
-            # The same value, labelled in two places of a page about one thing.
-            return [values] if values else []
+    def _warn(self, level: Level, doubt: str) -> None:
+        self.warnings.append(
+            f"{doubt} drag '{label_name(self.schema, level.path)}' around the values that belong together,"
+            " or join them with a relation (Alt+R)."
+        )
 
-        def ties_of(some: list[Placed]) -> set[str]:
-            return {tied[one.region.id] for one in some if one.region.id in tied}
+    def _warn_of_moves(self, level: Level, predicted: Division, by_page: Division) -> None:
+        heads = [{one: item[0] for item in division.items for one in item} for division in (predicted, by_page)]
+        for one in [one for one in predicted.values if heads[0][one] is not heads[1][one]][:1]:
+            self._warn(level, f"The prediction and the page's order group {_quoted(one)} differently. If it is wrong,")
 
-        runs: list[list[Placed]] = [[]]
-        seen: set[str] = set()
-        for one in values:
-            run = [*runs.pop(), one]
-            earlier = [at for at, other in enumerate(run[:-1]) if other.path == one.path]
-            cut = 0
-            if ties_of([one]) & seen - ties_of(run[:-1]):
-                # It resumes an item that began further up the page.
-                cut = len(run) - 1
-            elif earlier and self.is_single(path, one.path):
-                cut = min(
-                    range(len(run) - 1, earlier[-1], -1),
-                    key=lambda at: (bool(ties_of(run[:at]) & ties_of(run[at:])), self._depth(run[at - 1], run[at])),
-                )
-            runs += run[:cut], run[cut:]
-            seen |= ties_of([one])
-        return [run for run in runs if run]
+    def _warn_of_missing_leads(self, level: Level, items: list[list[Placed]]) -> None:
+        leadless = [item for item in items if all(one.path != level.lead for one in item)]
+        if 0 < len(leadless) < len(items):
+            self._warn(level, f"No '{dotted(level.lead)}' goes with {_quoted(leadless[0][0])}. If one should,")
 
-    def _depth(self, one: Placed, other: Placed) -> int:
-        holder = self.annotation.document.dom.around(one.region.span[0], other.region.span[1])
-        return sum(1 for _ in holder.lineage()) if holder else 0
-
-    def _ties(self, regions: Sequence[Placed]) -> list[tuple[str, str]]:
-        """The relations and parents among some regions."""
-        names = {one.region.id for one in regions}
-        parents = [(one.region.parent or "", one.region.id) for one in regions]
-        return [pair for pair in (*self.annotation.relations, *parents) if names.issuperset(pair)]
+    def _warn_of_second_values(self, level: Level, values: list[Placed], records: int) -> None:
+        """In a list most fields come again. Where most come once, the page is about one thing."""
+        counts = Counter(path for path, _ in {(one.path, one.region.span) for one in values} if path in level.singles)
+        repeated = [path for path in self.record.leaves() if counts[path] > 1]
+        if repeated and 2 * len(repeated) <= len(counts) and counts[level.lead] <= 2:
+            first, second, *_ = (one.value for one in values if one.path == repeated[0])
+            self.warnings.append(
+                f"'{dotted(repeated[0])}' takes one value and has both {first!r} and {second!r}, which makes {records}"
+                f" records of this page. Delete one, or drag '{self.record.name}' around each record if that is meant."
+            )
 
 
-def _components(pairs: list[tuple[str, str]]) -> dict[str, str]:
-    """For each name in some pairs, one name that stands for all that are linked to it."""
-    if not pairs:
-        return {}
-    # SciPy takes long to import, and most labels have no links.
-    from scipy.cluster.hierarchy import DisjointSet
-
-    linked = DisjointSet(name for pair in pairs for name in pair)
-    for pair in pairs:
-        linked.merge(*pair)
-    return {name: linked[name] for name in linked}
-
-
-def _joined_by_key(items: list[Record], group: Field) -> list[Record]:
-    """Items that share their first field's value, and no other field, are one item that stands in two places."""
-    key = group.children[0].name
-    joined: list[Record] = []
-    for item in items:
-        same = (one for one in joined if one.keys() & item.keys() == {key} and one[key] == item[key])
-        if len(group.children) > 1 and (partner := next(same, None)):
-            partner |= {name: value for name, value in item.items() if name != key}
-        else:
-            joined.append(item)
-    return joined
+def _quoted(one: Placed) -> str:
+    return f"the '{dotted(one.path)}' {one.value!r}"

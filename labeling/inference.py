@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby
 
 from induce.schema import Field, FieldPath, Schema
-from labeling.grouping import contains
+from labeling.items import contains
 from labeling.regions import Annotation, Region
 
 ROWS = "items"

@@ -1,135 +1,133 @@
-"""The labelling loop: read the annotations, learn, and queue the pages that would teach most, with predictions."""
+"""The labelling loop: save what is submitted, learn from it in the background, and keep the queue filled."""
 
-import hashlib
-import re
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, replace
+from typing import Protocol
 
-from induce.errors import ExampleError, InduceError
-from induce.examples.reading import Example
-from induce.examples.training_set import gather_from
-from induce.pages import Page
-from induce.pages.display import display_copy
-from induce.pages.sources.directory import Directory
-from induce.patml import Wrapper
-from induce.reporting import Reporter
-from induce.schema import Schema, dotted
-from induce.workflows.drafting import draft_from_examples
-from induce.workflows.learn import LearnResult, finish_into
-from induce.workflows.suggest import Advice, Suggestion, advise
-from labeling.config import instructions, labelling_config
-from labeling.export import Task, chosen_annotation, fingerprint, read_tasks, to_example
-from labeling.predictions import to_results
-from labeling.prepared import prepared_offsets
+from induce.errors import ExampleError, OutputError
+from induce.examples.labels import Example, Label
+from induce.examples.store import Stored
+from induce.files import keep_a_copy
+from induce.workflows.suggest import Suggestion
+from labeling.job import Job
 from labeling.project import Project
-from labeling.server import Server
-from labeling.store import merge_and_save
-
-# One page in reserve lets the labeller go straight on while the last one is being learned.
-QUEUE_LENGTH = 2
-
-_ADDRESS_FIELD = re.compile(r"url|link|href|src|image|photo|picture", re.IGNORECASE)
+from labeling.queue import Queue
+from labeling.readings import Reading, Readings
+from labeling.rounds import Lesson, Round, run_round
+from labeling.store import merged, stamp_of
+from labeling.tasks import PageTask
 
 
-@dataclass
-class Job:
-    directory: Directory
-    schema: Schema
-    output: Path
-    labels: Path
-    addresses: bool = False
-    force: bool = False
-    first_pages: list[str] = field(default_factory=list)
-    guessed: Wrapper | None = None
-    """What a model gave, whose predictions stand in until the first page is labelled."""
+class Listener(Protocol):
+    def problem(self, message: str) -> None: ...
 
-    @property
-    def title(self) -> str:
-        """The same for the same labels file and fields, by which a second run finds the first one's project."""
-        identity = f"{self.labels.resolve()} {self.schema.record.name}"
-        return f"induce {self.output.stem[:30]} {hashlib.sha256(identity.encode()).hexdigest()[:8]}"
+    def learning(self, pages: int) -> None: ...
+
+    def learned(self, latest: Round, queue: list[Suggestion]) -> None: ...
 
 
-@dataclass
-class Round:
-    """How things stand after the annotations have changed."""
+@dataclass(frozen=True)
+class State:
+    """How things stood at the last poll."""
 
-    labelled: int
-    result: LearnResult | None
-    queue: list[tuple[Suggestion, str]]
-    """The pages that wait, each with its link."""
-    advice: Advice
+    tasks: list[PageTask]
+    latest: Round | None
+    is_learning: bool
+    queue: list[Suggestion]
 
 
 class Loop:
-    def __init__(self, job: Job, server: Server, reporter: Reporter) -> None:
-        self.job = job
-        self.reporter = reporter
-        self.project = Project(server, job.title, labelling_config(job.schema), instructions(job.schema))
-        self._state: object = None
+    def __init__(self, job: Job, project: Project, queue_length: int, listener: Listener) -> None:
+        self.job, self.project, self.listener = job, project, listener
+        self.queue = Queue(job, project, queue_length)
+        self.readings = Readings(job)
+        self.state = State([], None, True, [])
+        self._stored = Stored([], [])
+        self._saved_at: object = None
+        self._seen: set[str] = set()
+        self._warned: set[str | None] = set()
+        """The stamps of the annotations whose warnings have been told."""
+        self._latest: Round | None = None
+        self._running: Future[Round] | None = None
 
-    def poll(self) -> Round | None:
-        """Do a round if an annotation was submitted, changed or skipped since the last one."""
-        tasks = [task for task in self.project.tasks() if "induce_page" in task["data"]]
-        state = [(one["id"], one.get("updated_at")) for task in tasks for one in task.get("annotations") or ()]
-        if state == self._state:
-            return None
-        examples = self._examples(tasks)
-        result = self._learn(examples)
-        done = self._refill(tasks, examples, result)
-        self._state = state
-        return done
+    def catch_up(self) -> None:
+        """Poll until the wrapper and the queue are up to date."""
+        self.poll()
+        while self._running:
+            wait([self._running])
+            self.poll()
 
-    def _examples(self, tasks: list[Task]) -> list[Example]:
-        annotated = []
-        for task in tasks:
-            try:
-                for annotation in read_tasks([task], "Label Studio", self.job.directory):
-                    stamp = str((chosen_annotation(task) or {}).get("updated_at"))
-                    annotated.append(replace(to_example(annotation, self.job.schema), stamp=stamp))
-            except ExampleError as error:
-                self.reporter.problem(str(error))
-        withdrawn = {task["data"]["name"] for task in tasks if not task.get("annotations")}
-        return merge_and_save(self.job.labels, self.job.directory, annotated, withdrawn)
+    def poll(self) -> None:
+        """Returns without waiting for the learner, since the labeller does not wait for it either."""
+        tasks = self.project.tasks()
+        pages = [task for task in tasks if task.fingerprint]
+        self._save(pages)
+        self._seen |= {task.page for task in pages}
+        passed_over = self._seen - {task.page for task in pages if task.is_waiting or task.annotation}
+        lesson, labels = Lesson.of(self._stored, passed_over), self._stored.labels
+        if self._running and self._running.done():
+            self._latest, self._running = self._running.result(), None
+        latest = self._latest
+        if not self._running and not (latest and latest.lesson == lesson):
+            if labels and not (latest and latest.lesson.lines == lesson.lines):
+                self.listener.learning(len({label.page for label in labels}))
+            self._running = _in_background(lambda: run_round(self.job, labels, lesson, latest))
+        if latest:
+            labelled = {label.page for label in labels if isinstance(label, Example)}
+            self.queue.refill(tasks, latest, passed_over | labelled | {one.page for one in pages if not one.is_waiting})
+            if latest is not self.state.latest:
+                tasks = self.project.tasks()
+                if not self._running:
+                    self.listener.learned(latest, self.queue.order)
+        self.state = State(tasks, latest, bool(self._running), self.queue.order)
 
-    def _learn(self, examples: list[Example]) -> LearnResult | None:
-        if not any(example.records for example in examples):
-            return None
-        result = None
+    def _save(self, tasks: list[PageTask]) -> None:
+        """Whenever an annotation or the file has changed."""
+        stamps = {
+            task.page: stamp_of(one["updated_at"], self.project.key) for task in tasks if (one := task.annotation)
+        }
+        file = self.job.labels.stat() if self.job.labels.exists() else None
+        now = stamps, file and (file.st_mtime_ns, file.st_size)
+        if now == self._saved_at:
+            return
+        readings = {task.page: self.readings.of(task, one["result"]) for task in tasks if (one := task.annotation)}
         try:
-            training_set = gather_from(self.job.directory, examples, self.job.schema, self.reporter)
-            draft = draft_from_examples(training_set, self.reporter)
-            result = finish_into(self.job.output, draft, self.reporter, self.job.force)
-        except InduceError as error:
-            self.reporter.problem(str(error))
-        return result
+            self._stored = self.job.label_file.update(lambda labels: self._merged(labels, readings, stamps))
+            self._saved_at = now
+        except (ExampleError, OutputError) as error:
+            # The annotations are safe on the server, and the next poll tries again.
+            self._stored = Stored(self._stored.labels, [str(error)])
 
-    def _refill(self, tasks: list[Task], examples: list[Example], result: LearnResult | None) -> Round:
-        directory = self.job.directory
-        known = {task["data"]["name"] for task in tasks}
-        waiting = [
-            (Suggestion(task["data"]["name"], task["data"].get("reason", "")), task["id"], task["data"]["html"])
-            for task in tasks
-            if not task.get("annotations") and task["data"]["name"] in directory.sources
-        ]
-        asked = [Suggestion(directory.load(name).name, "you asked for it") for name in self.job.first_pages]
-        asked = [suggestion for suggestion in asked if suggestion.page not in known]
-        queued = [suggestion.page for suggestion, *_ in waiting] + [suggestion.page for suggestion in asked]
-        skipped = known - set(queued) - {example.page for example in examples}
-        wrapper = result.wrapper if result else None
-        advice = advise(directory, examples, wrapper, QUEUE_LENGTH, self.reporter, without=skipped)
-        room = (QUEUE_LENGTH if result else 1) - len(queued)
-        for suggestion in asked + [one for one in advice.suggestions if one.page not in queued][: max(0, room)]:
-            data = self._task_data(directory.load(suggestion.page), suggestion.reason)
-            waiting.append((suggestion, self.project.add_task(data), data["html"]))
-        if wrapper := wrapper or self.job.guessed:
-            for suggestion, task, html in waiting:
-                page = directory.load(suggestion.page)
-                found = wrapper.run(page, spans=True)
-                self.project.predict(task, to_results(found, self.job.schema, prepared_offsets(html, page.source)))
-        return Round(len(examples), result, [(one, self.project.link(task)) for one, task, _ in waiting], advice)
+    def _merged(self, labels: list[Label], readings: dict[str, Reading], stamps: dict[str, str]) -> list[Label]:
+        examples = [label for label in labels if isinstance(label, Example)]
+        annotated = []
+        self._warned |= {example.stamp for example in examples}
+        for page in sorted(stamps, key=lambda page: stamps[page]):
+            for warning in readings[page].warnings if stamps[page] not in self._warned else ():
+                self.listener.problem(f"{page}: {warning}")
+            if example := readings[page].example:
+                annotated.append(replace(example, stamp=stamps[page]))
+        self._warned.update(stamps.values())
+        after = merged(labels, annotated, set(stamps), self.project.key)
+        if gone := {one.page for one in examples} - {one.page for one in after if isinstance(one, Example)}:
+            self.listener.problem(
+                f"The labels of {', '.join(sorted(gone))} were deleted in Label Studio, so they are forgotten."
+                f" {keep_a_copy(self.job.labels)} still has them."
+            )
+        return after
 
-    def _task_data(self, page: Page, reason: str) -> dict[str, str]:
-        wants_addresses = any(_ADDRESS_FIELD.search(dotted(path)) for path in self.job.schema.record.leaves())
-        html = display_copy(page.source, self.job.addresses or wants_addresses)
-        return {"name": page.name, "reason": reason, "html": html, "induce_page": fingerprint(page)}
+
+def _in_background(work: Callable[[], Round]) -> Future[Round]:
+    """An executor's threads would make Ctrl+C wait for the learner."""
+    future: Future[Round] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future

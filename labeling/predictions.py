@@ -3,11 +3,14 @@
 from typing import Any
 
 from induce.pages import Span
-from induce.patml import Extraction, Record
+from induce.pages.document import Document
+from induce.records import Located, Record
 from induce.schema import Field, FieldPath, Schema
 from labeling.config import CONTROL, OBJECT, label_name
 from labeling.offsets import Offsets
-from labeling.regions import Result
+from labeling.regions import Result, predicted_id
+
+_PLACES_SOUGHT = 200
 
 
 def region(identifier: str, label: str, counted: Span, text: str = "") -> Result:
@@ -19,28 +22,28 @@ def region(identifier: str, label: str, counted: Span, text: str = "") -> Result
     return {"id": identifier, "from_name": CONTROL, "to_name": OBJECT, "type": "hypertextlabels", "value": value}
 
 
-def to_results(found: Extraction, schema: Schema, offsets: Offsets) -> list[Result]:
-    """A region for each value that the copy shows. In a list, an item's values hang from its first.
-
-    That keeps the wrapper's grouping when the regions are accepted, even for an item that stands in two places.
-    """
+def to_results(records: list[Record], schema: Schema, document: Document, offsets: Offsets) -> list[Result]:
+    """A region for each located value that the copy shows. Its id keeps the grouping that the wrapper gave it."""
     results: list[Result] = []
 
-    def add(group: Field, path: FieldPath, content: Record, spans: Record, lead: list[str] | None) -> None:
+    def add(group: Field, path: FieldPath, content: Record, items: tuple[int, ...]) -> None:
         for member in (member for name in content for member in group.children if member.name == name):
-            is_list = isinstance(content[member.name], list)
-            items, places = (one[member.name] if is_list else [one[member.name]] for one in (content, spans))
-            inner = (*path, member.name)
-            for item, place in zip(items, places, strict=True):
+            own, inner = content[member.name], (*path, member.name)
+            for number, item in enumerate(own if isinstance(own, list) else [own]):
                 if isinstance(item, dict):
-                    add(member, inner, item, place, [] if member.repeats and len(items) > 1 else lead)
-                elif counted := offsets.to_global((place[0], place[1])):
-                    results.append(region(f"r{len(results)}", label_name(schema, inner), counted, item))
-                    if lead:
-                        results[-1]["parentID"] = lead[0]
-                    elif lead is not None:
-                        lead.append(results[-1]["id"])
+                    add(member, inner, item, (*items, number) if member.repeats else items)
+                elif not member.children and (counted := _shown_at(item, document, offsets)):
+                    results.append(region(predicted_id(len(results), items), label_name(schema, inner), counted, item))
 
-    for record, spans in zip(found.records, found.spans or (), strict=True):
-        add(schema.record, (), record, spans, [] if len(found.records) > 1 else None)
+    for number, record in enumerate(records):
+        add(schema.record, (), record, (number,))
     return results
+
+
+def _shown_at(value: Located, document: Document, offsets: Offsets) -> Span | None:
+    """A value from an attribute or a script is marked where the page's text has it, or accepting would drop it."""
+    if counted := offsets.to_global(value.span):
+        return counted
+    places = document.find(value, *document.whole.span, _PLACES_SOUGHT, whole=True)
+    nearest = sorted(places, key=lambda place: abs(place.start - value.span[0]))
+    return next(filter(None, (offsets.to_global(place.span) for place in nearest)), None)

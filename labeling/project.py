@@ -1,74 +1,121 @@
-"""One Label Studio project, through the SDK."""
+"""One Label Studio project."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import hashlib
+from collections.abc import Callable
 from typing import Any
 
 import httpx
-from label_studio_sdk import LabelStudio
-from label_studio_sdk.core.api_error import ApiError
 
 from induce.errors import ServiceError
-from labeling.export import Task
+from induce.schema import Schema
+from labeling.client import Client, Refused
+from labeling.config import instructions, labelling_config
 from labeling.regions import Result
 from labeling.server import Server
+from labeling.tasks import MODEL, PageTask
 
-_MODEL = "induce"
-
-
-class Unreachable(ServiceError):
-    """The server does not answer, which may pass."""
+_TITLE_LENGTH = 50
+_UNLISTED = """id inner_id total_predictions annotators annotations_results annotations_ids predictions_score
+predictions_model_versions predictions_results file_upload storage_filename created_at updated_at updated_by
+avg_lead_time draft_exists data.html data.induce_page data.induce_marks""".split()
+_UNLISTED_BESIDE_A_PAGE = [*_UNLISTED, "completed_at", "cancelled_annotations", "data.reason"]
+_VIEW = {
+    "title": "Pages",
+    "ordering": ["tasks:predictions_score"],
+    "hiddenColumns": {
+        "explore": [f"tasks:{column}" for column in _UNLISTED],
+        "labeling": [f"tasks:{column}" for column in _UNLISTED_BESIDE_A_PAGE],
+    },
+}
 
 
 class Project:
     """The project of a title, which is made if the server has none."""
 
-    def __init__(self, server: Server, title: str, config: str, instructions: str) -> None:
-        self.server = server
-        with self._explained():
-            client: Any = LabelStudio
-            self.client = client(base_url=server.url, api_key=server.token, timeout=60)
-            found = next((one for one in self.client.projects.list(title=title) if one.title == title), None)
-            settings: dict[str, Any] = {"label_config": config, "expert_instruction": instructions}
-            if found:
-                self.id = int(found.id)
-                self.client.projects.update(self.id, **settings)
-            else:
-                self.id = int(self.client.projects.create(title=title, **settings).id)
+    def __init__(self, server: Server, title: str) -> None:
+        self.server, self.title = server, title
+        self._call = Client(server).call
+        self._open()
 
-    def link(self, task: int) -> str:
+    def _open(self) -> None:
+        found = self._call(lambda sdk: [one for one in sdk.projects.list(title=self.title) if one.title == self.title])
+        project = found[0] if found else self._call(lambda sdk: sdk.projects.create(title=self.title))
+        self.id = int(project.id)
+        self.key = hashlib.sha256(f"{self.id} {project.created_at}".encode()).hexdigest()[:8]
+        """Unlike its id, no project of another server has it."""
+
+    def set_aside(self) -> str:
+        """Go on in a new project. Returns the title under which the old one stays."""
+        title = f"old {self.id} {self.title}"[:_TITLE_LENGTH]
+        self._call(lambda sdk: sdk.projects.update(self.id, title=title))
+        self._open()
+        return title
+
+    def configure(self, schema: Schema, panel: str | None = None) -> None:
+        settings = {"label_config": labelling_config(schema, panel), "expert_instruction": instructions(schema)}
+        # This sampling takes the task whose prediction has the lowest score, which is how the queue is put in order.
+        settings["sampling"] = "Uncertainty sampling"
+        self._call(lambda sdk: sdk.projects.update(self.id, **settings))
+
+    @property
+    def link(self) -> str:
+        """Opens the first page that waits, and the next one after each submit."""
+        return f"{self.server.url}/projects/{self.id}/data?labeling=1"
+
+    def link_to(self, task: int) -> str:
         return f"{self.server.url}/projects/{self.id}/data?task={task}"
 
-    def tasks(self) -> list[Task]:
-        """Every task with its annotations, as an export has them."""
-        with self._explained():
-            listed = self.client.tasks.list(project=self.id, fields="all", page_size=100)
-            return sorted((task.model_dump(mode="json") for task in listed), key=lambda task: task["id"])
-
-    def add_task(self, data: dict[str, str]) -> int:
-        with self._explained():
-            imported = self.client.projects.import_tasks(self.id, request=[{"data": data}], return_task_ids=True)
-            return int(imported.task_ids[0])
-
-    def predict(self, task: int, results: list[Result]) -> None:
-        with self._explained():
-            stale = self.client.predictions.list(task=task)
-            self.client.predictions.create(task=task, result=results, model_version=_MODEL)
-            for prediction in stale:
-                self.client.predictions.delete(prediction.id)
-            # The labelling queue shows only the predictions of the project's model version.
-            self.client.projects.update(self.id, model_version=_MODEL)
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        """The SDK's errors quote request headers, and so the token, which is why none is passed on."""
-        url = self.server.url
+    def tasks(self) -> list[PageTask]:
+        """Those that induce made, with their annotations, drafts and predictions."""
         try:
-            yield
-        except ApiError as error:
-            if error.status_code in (401, 403):
-                raise ServiceError(f"{url} refuses the token. Copy a new one from its Account page.") from None
-            kind = Unreachable if (error.status_code or 0) >= 500 else ServiceError
-            raise kind(f"{url} answered {error.status_code}. Check that it is a Label Studio server.") from None
-        except (httpx.HTTPError, httpx.InvalidURL):
-            raise Unreachable(f"{url} does not answer. Start Label Studio, or check LABEL_STUDIO_URL.") from None
+            listed = self._call(lambda sdk: list(sdk.tasks.list(project=self.id, fields="all", page_size=100)))
+        except Refused as error:
+            if error.status != httpx.codes.NOT_FOUND:
+                raise
+            raise ServiceError(
+                f"The project '{self.title}' was deleted. Run the command again for a new one."
+            ) from None
+        tasks = [PageTask(task.model_dump(mode="json")) for task in listed if "induce_page" in task.data]
+        return sorted(tasks, key=lambda task: task.id)
+
+    def add_task(self, data: dict[str, str], results: list[Result], place: int) -> int:
+        # An import would run in the background on some editions, and name no task.
+        task = int(self._call(lambda sdk: sdk.tasks.create(project=self.id, data=data)).id)
+        self._add_prediction(task, results, place)
+        return task
+
+    def predict(self, task: PageTask, data: dict[str, str], results: list[Result], place: int) -> None:
+        """A prediction is changed where it stands: an open page names it on submit, and is refused if it is gone."""
+        if old := task.prediction:
+            self._unless_deleted(
+                lambda sdk: sdk.predictions.update(old["id"], task=task.id, result=results, score=place)
+            )
+        else:
+            self._add_prediction(task.id, results, place)
+        if data != task.data:
+            self._unless_deleted(lambda sdk: sdk.tasks.update(str(task.id), data=data))
+
+    def delete(self, task: PageTask) -> None:
+        self._unless_deleted(lambda sdk: sdk.tasks.delete(str(task.id)))
+
+    def present_queue(self) -> None:
+        """Show the predictions, and list the tasks by name in the queue's order. Both need a task to exist."""
+        self._call(lambda sdk: sdk.projects.update(self.id, model_version=MODEL))
+        views = self._call(lambda sdk: sdk.views.list(project=self.id))
+        if not views:
+            self._call(lambda sdk: sdk.views.create(project=self.id, data=_VIEW))
+        elif all((view.data or {}).get("title") != _VIEW["title"] for view in views):
+            self._call(lambda sdk: sdk.views.update(str(views[0].id), data=(views[0].data or {}) | _VIEW))
+
+    def _add_prediction(self, task: int, results: list[Result], place: int) -> None:
+        self._unless_deleted(
+            lambda sdk: sdk.predictions.create(task=task, result=results, score=place, model_version=MODEL)
+        )
+
+    def _unless_deleted(self, request: Callable[[Any], object]) -> None:
+        """The labeller may have deleted the task since it was listed."""
+        try:
+            self._call(request)
+        except Refused as error:
+            if error.status != httpx.codes.NOT_FOUND:
+                raise

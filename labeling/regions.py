@@ -1,6 +1,7 @@
 """The regions of one annotation, placed in the page's source."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from labeling.offsets import Offsets
 Result = dict[str, Any]
 
 _LABEL_KEYS = ("hypertextlabels", "labels")
+_PREDICTED_ID = re.compile(r"r[0-9]{1,9}(?:_[0-9]{1,9})+")
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,16 @@ class Region:
     label: str
     span: Span
     parent: str | None = None
+
+    @property
+    def predicted(self) -> tuple[int, ...]:
+        """For a region that was accepted from a prediction: the numbers of its record and of its items within it."""
+        return tuple(map(int, self.id.split("_")[1:])) if _PREDICTED_ID.fullmatch(self.id) else ()
+
+
+def predicted_id(number: int, items: tuple[int, ...]) -> str:
+    """An id is the one thing of a predicted region that the editor neither shows nor changes."""
+    return "_".join([f"r{number}", *map(str, items)])
 
 
 @dataclass
@@ -68,26 +80,33 @@ def _selected(value: Result) -> str:
 
 def _is_placed_as_stated(offsets: Offsets, value: Result) -> bool:
     """The editor garbles the text of predictions on some pages, so the offset in the node has the last word."""
-    counted = value.get("globalOffsets")
-    return bool(counted and _span(offsets, value) and offsets.within_node(counted["start"]) == value["startOffset"])
+    if not _span(offsets, value) or value.get("startOffset") is None:
+        return False
+    return offsets.within_node(int(value["globalOffsets"]["start"])) == int(value["startOffset"])
 
 
 def _agrees(document: Document, offsets: Offsets, value: Result) -> bool:
     """Whether a span reads as the region's text, which has the case that CSS gives and lacks what CSS hides."""
     span = _span(offsets, value)
-    selected = squeeze(_selected(value)).casefold()
+    selected = _letters(_selected(value))
     if not selected or not span:
         return not selected
     if Fragment(document, *span).is_in_tag:
         return True
-    written = squeeze(visible_text(document.source[slice(*span)]).replace("\\n", "")).casefold()
+    written = _letters(visible_text(document.source[slice(*span)]).replace("\\n", ""))
     letters = iter(written)
     return (written[:1], written[-1:]) == (selected[0], selected[-1]) and all(one in letters for one in selected)
 
 
+def _letters(text: str) -> str:
+    return unicodedata.normalize("NFKC", squeeze(text)).casefold()
+
+
 def _nearest_occurrence(document: Document, guess: Span | None, value: Result, what: str) -> Span:
     text = _selected(value)
-    spellings = re.findall(r"\s*".join(map(re.escape, text.split())), visible_text(document.source), re.IGNORECASE)
+    forms = dict.fromkeys([text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)])
+    loosely = "|".join(r"\s*".join(map(re.escape, form.split())) for form in forms)
+    spellings = re.findall(loosely, visible_text(document.source), re.IGNORECASE)
     found = [
         place.span
         for one in dict.fromkeys([text, *spellings])

@@ -5,7 +5,6 @@ import os
 import secrets
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,8 +14,8 @@ from pathlib import Path
 import httpx
 
 from induce.errors import ServiceError
+from labeling.installing import installed
 
-RELEASE = "label-studio==1.23.2"
 START_SECONDS = 300
 
 _USER = "labeller@example.test"
@@ -52,11 +51,13 @@ def own_server(home: Path, say: Callable[[str], object]) -> Iterator[Server]:
         password, token = _credentials(data / "credentials.json")
     except (OSError, ValueError) as cause:
         raise ServiceError(f"{data}: cannot be used ({cause}). Set INDUCE_HOME to another folder.") from None
-    program = _installed(home / "label-studio", say)
+    program = installed(home / "label-studio", say)
     port = _free_port()
     command = [str(program), "start", "--no-browser", "--internal-host", "127.0.0.1", "--port", str(port)]
     # Arguments would show the credentials to every user of the machine.
     settings = {"USERNAME": _USER, "PASSWORD": password, "USER_TOKEN": token, "BASE_DATA_DIR": str(data)}
+    # Whoever signs up joins the one organisation, and so could read every project.
+    settings["DISABLE_SIGNUP_WITHOUT_LINK"] = "true"
     environment = os.environ | _QUIET | {f"LABEL_STUDIO_{name}": value for name, value in settings.items()}
     say("Starting Label Studio. The first start takes about a minute.")
     with (data / "server.log").open("wb") as log:
@@ -73,21 +74,6 @@ def own_server(home: Path, say: Callable[[str], object]) -> Iterator[Server]:
             process.wait(10)
         except subprocess.TimeoutExpired:
             process.kill()
-
-
-def _installed(environment: Path, say: Callable[[str], object]) -> Path:
-    """Label Studio holds back many common libraries, so it gets an environment of its own."""
-    stamp = environment / "installed.txt"
-    if not (stamp.exists() and stamp.read_text("utf-8") == RELEASE):
-        say(f"Installing Label Studio into {environment}. This happens once, and takes about 800 MB.")
-        create = ["venv", "--allow-existing", "--python", sys.executable, str(environment)]
-        for arguments in (create, ["pip", "install", "--python", str(environment), RELEASE]):
-            done = subprocess.run([sys.executable, "-m", "uv", *arguments], capture_output=True, text=True)
-            if done.returncode:
-                reason = " ".join(done.stderr.split())[-300:]
-                raise ServiceError(f"Label Studio could not be installed ({reason}). Check the network and the disk.")
-        stamp.write_text(RELEASE, "utf-8")
-    return environment / ("Scripts" if os.name == "nt" else "bin") / "label-studio"
 
 
 def _credentials(path: Path) -> tuple[str, str]:

@@ -1,24 +1,41 @@
-"""The local copy of a project's labels, an ordinary examples file."""
+"""Keeping the labels file in step with a project's annotations."""
 
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import replace
 
-from induce.examples.reading import Example, read_examples
-from induce.files import write_text
-from induce.pages.sources.directory import Directory
+from induce.examples.labels import Example, Label
+
+_IN_PROJECT = " in "
 
 
-def merge_and_save(path: Path, directory: Directory, annotated: list[Example], withdrawn: set[str]) -> list[Example]:
-    """Bring the file up to date with the server, and return all of its examples.
+def stamp_of(updated: object, project: str) -> str:
+    """A line names its annotation's project, so that only a deletion there can take the line away."""
+    return f"{updated}{_IN_PROJECT}{project}"
 
-    A line is replaced only by a newer annotation than the one it came from, so edits to the file last. `withdrawn`
-    names the pages whose annotations were deleted on the server.
+
+def merged(labels: list[Label], annotated: list[Example], standing: set[str], project: str) -> list[Label]:
+    """The file's labels, brought up to date. `standing` names the pages that have an annotation, readable or not.
+
+    A line gives way only to a newer annotation than the one it came from, so edits to the file last.
     """
-    before = read_examples(path, directory) if path.exists() else []
-    kept = {example.page: example for example in before if not (example.stamp and example.page in withdrawn)}
-    for example in annotated:
-        if example.page not in kept or kept[example.page].stamp != example.stamp:
-            kept[example.page] = example
-    lines = [example.to_json() for example in kept.values()]
-    if lines != [example.to_json() for example in before]:
-        write_text(path, "".join(f"{line}\n" for line in lines))
-    return list(kept.values())
+    new = {example.page: example for example in annotated}
+
+    def kept() -> Iterator[Label]:
+        copied = set()
+        for label in labels:
+            if not (isinstance(label, Example) and label.stamp):
+                yield label
+            elif label.page not in new:
+                if label.page in standing or not label.stamp.endswith(stamp_of("", project)):
+                    yield label
+            # While a typo hides a line, its annotation is copied again. The line that was edited comes first.
+            elif _time(label) == _time(new[label.page]) and label.page not in copied:
+                copied.add(label.page)
+                yield replace(label, stamp=new[label.page].stamp)
+        yield from (example for example in annotated if example.page not in copied)
+
+    return list(kept())
+
+
+def _time(example: Example) -> str:
+    return str(example.stamp).partition(_IN_PROJECT)[0]

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from conftest import FIXTURES
+from conftest import FIXTURES, needs_program
 
 from induce.errors import ExampleError
 from induce.examples.reading import read_examples
@@ -9,11 +9,14 @@ from induce.pages import Page, find_pages
 from induce.pages.display import display_copy
 from induce.pages.sources.directory import Directory
 from induce.records import leaves
+from induce.reporting import InduceWarning
 from induce.schema import load_schema
 from labeling.export import fingerprint, read_export, read_tasks
 from labeling.offsets import Offsets
 from labeling.predictions import region
 from labeling.prepared import prepared_offsets
+from labeling.tasks import LAST_TASK
+from tests.support.editor import chromium
 
 FOLDER = FIXTURES / "label_studio"
 DIRECTORY = Directory(find_pages(FOLDER / "pages"))
@@ -132,3 +135,67 @@ def test_the_display_copy_runs_and_loads_nothing():
     )
     assert not [word for word in ("refresh", "go()", "<object", "href", "src=", "<link", "<script") if word in copy]
     assert "default-src 'none'" in copy
+
+
+def read_file(tmp_path, tasks):
+    """Through a file, whose numbers are read as text."""
+    (tmp_path / "export.json").write_text(json.dumps(tasks))
+    return [one.records for one in read_examples(tmp_path / "export.json", DIRECTORY, GENEALOGY)]
+
+
+@pytest.mark.parametrize(
+    ("written", "selected", "shift"),
+    [("Rene\u0301e", "Ren\u00e9e", 0), ("Ren\u00e9e", "Rene\u0301e", 0), ("Rene\u0301e", "Ren\u00e9e", 7)],
+    ids=["decomposed on the page", "decomposed in the export", "and the offsets are off"],
+)
+def test_accents_may_be_composed_either_way(tmp_path, written, selected, shift):
+    marked = region("r", "name", (6 + shift, 6 + shift + len(written)), selected)
+    task = {"data": {"html": f"<p>Named {written}, after her aunt</p>"}, "annotations": [{"result": [marked]}]}
+    assert read_file(tmp_path, [task]) == [[{"name": written}]]
+
+
+def test_a_region_whose_text_is_not_on_its_page_is_named(tmp_path):
+    task = {"data": {"html": "<p>Named Ann</p>"}, "annotations": [{"result": [region("r", "name", (6, 9), "Bea")]}]}
+    with pytest.raises(ExampleError, match="the region 'name' reads 'Bea', which is not on"):
+        read_file(tmp_path, [task])
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["newest first", "oldest first"])
+def test_of_a_tasks_rows_in_json_min_the_latest_counts(tmp_path, step):
+    source = "<p>Ann or Bea</p>"
+    rows = [
+        {"id": 1, "html": source, "annotation_id": day, "updated_at": f"2026-01-0{day}"}
+        | {"label": [annotation(source, [("name", name)])["result"][0]["value"]]}
+        for day, name in ((2, "Bea"), (1, "Ann"))
+    ]
+    assert read_file(tmp_path, rows[::step]) == [[{"name": "Bea"}]]
+
+
+def test_a_second_value_in_an_export_is_warned_of():
+    with pytest.warns(InduceWarning, match="task 1: 'father' takes one value and has both 'Tom' and 'Sam'"):
+        records("<p>Ann: Tom, Sam</p>", [("name", "Ann"), ("father", "Tom"), ("father", "Sam")], GENEALOGY)
+
+
+def test_the_task_after_the_last_page_is_no_example():
+    assert read_export([{"data": LAST_TASK, "annotations": [{"result": []}]}], "e", DIRECTORY, GENEALOGY) == []
+
+
+@pytest.mark.browser
+@needs_program("chromium")
+@pytest.mark.parametrize(
+    "source",
+    [
+        "<h1>Ada</h1><div style='position:fixed !important;inset:0'>menu</div>",
+        "<style>#menu{margin:-1.7em 0 0}</style><h1>Ada</h1><h1 id=menu>menu</h1>",
+        "<style>p::after{content:'';position:absolute;inset:0}</style><h1>Ada</h1><p>menu</p>",
+        "<h1 style='height:0;margin:0'>Ada</h1><p style='margin:0;height:9em;position:relative'>menu</p>",
+        "<h1>Ada</h1><h1 style='transform:translateY(-1.7em)'>menu</h1>",
+    ],
+    ids=["fixed", "negative margin", "stretched link", "no height", "transform"],
+)
+def test_no_box_of_the_display_copy_covers_a_value(source):
+    with chromium() as browser:
+        browser.set_content(display_copy(source))
+        value = browser.get_by_text("Ada").bounding_box()
+        centre = [value["x"] + value["width"] / 2, value["y"] + value["height"] / 2]
+        assert browser.evaluate("at => document.elementFromPoint(...at).textContent", centre) == "Ada"

@@ -2,12 +2,13 @@ import os
 import signal
 import time
 import webbrowser
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Option
+from typer import BadParameter, Option
 
 from induce.cli.learn import percent, show_fields
 from induce.cli.options import BrowserOption, ForceOption, ModelOption, PagesArgument, WrapperOutput
@@ -16,36 +17,53 @@ from induce.extras import needing
 from induce.pages import find_pages
 from induce.pages.sources.directory import Directory
 from induce.schema import load_schema
+from induce.schema.listed import schema_of_fields
 
 if TYPE_CHECKING:
-    from labeling.loop import Job, Loop, Round
+    from induce.workflows.suggest import Suggestion
+    from labeling.job import Job
+    from labeling.loop import Loop
+    from labeling.project import Project
+    from labeling.rounds import Round
 
 POLL_SECONDS = 1.0
+# The open page, and two more for a labeller who submits or skips twice between polls.
+QUEUE_LENGTH = 3
 
 
 def label(
     pages: PagesArgument,
-    schema: Annotated[str, Option(help="genealogy, cars or an XSD file.", show_default=False)],
     output: WrapperOutput,
+    fields: Annotated[str | None, Option(help="What to label, such as title,price,tags[].")] = None,
+    schema: Annotated[str | None, Option(help="genealogy, cars or an XSD file, in place of --fields.")] = None,
     examples: Annotated[Path | None, Option(help="Where labels are kept.", show_default="beside the wrapper")] = None,
     page: Annotated[list[str] | None, Option(help="A page to queue, whatever is suggested. May be repeated.")] = None,
     addresses: Annotated[bool, Option("--addresses", help="Show links' and images' addresses for labelling.")] = False,
     model: ModelOption = None,
+    afresh: Annotated[bool, Option("--afresh", help="Set the earlier labels, project and wrapper aside.")] = False,
     once: Annotated[bool, Option("--once", help="Bring the wrapper and the queue up to date, and stop.")] = False,
     browser: BrowserOption = True,
     force: ForceOption = False,
 ) -> None:
     """Label pages in Label Studio, and learn again after each one.
 
-    Example: induce label pages/ --schema genealogy -o site.patml
+    Example: induce label pages/ --fields title,price,tags[] -o site.patml
     """
     with needing("label"):
-        from labeling.loop import Job, Loop
+        from induce.examples.store import LabelFile
+        from labeling.job import Job, refuse_another_site, save_fields, schema_beside, start_afresh
+        from labeling.loop import Loop
+        from labeling.panel import serving_panel
+        from labeling.project import Project
         from labeling.server import open_server
 
-    labels = examples or output.with_suffix(".labels.jsonl")
+    if fields is not None and schema is not None:
+        raise BadParameter("give either --fields or --schema.")
+    labels = examples or LabelFile.path_beside(output)
     refuse_to_replace(output, labels, schema, *pages)
-    job = Job(Directory(find_pages(pages)), load_schema(schema), output, labels, addresses, force, page or [])
+    directory = Directory(find_pages(pages))
+    given = schema_of_fields(fields) if fields is not None else load_schema(schema) if schema else schema_beside(output)
+    job = Job(directory, given, output, labels, addresses, force, [directory.load(name).name for name in page or ()])
     if model:
         from induce.workflows.from_model import draft_from_model
 
@@ -56,48 +74,71 @@ def label(
     for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
         signal.signal(getattr(signal, name), signal.default_int_handler)
     with suppress(KeyboardInterrupt), open_server(home, say) as server:
+        project = Project(server, job.title)
+        if afresh:
+            _tell(start_afresh(job, project))
+        refuse_another_site(job, project)
+        project.configure(job.schema)
+        if fields:
+            _tell(save_fields(job))
         if server.login:
             say(f"Log in at {server.url} as {server.login[0]} with the password {server.login[1]}", "bold")
-        _follow(Loop(job, server, Terminal(bars=False)), job, once, browser)
+        loop = Loop(job, project, 1 if once else QUEUE_LENGTH, _Progress(job, project))
+        _tell(loop.queue.resume())
+        if once:
+            loop.catch_up()
+        else:
+            with serving_panel(loop) as panel:
+                project.configure(job.schema, panel)
+                _follow(loop, browser)
     if labels.exists():
         say(f"The labels are in {labels}. Run the same command to go on.")
 
 
-def _follow(loop: "Loop", job: "Job", once: bool, browser: bool) -> None:
-    from labeling.project import Unreachable
+def _tell(messages: Iterable[str]) -> None:
+    for message in messages:
+        say(message)
 
-    first = loop.poll()
-    assert first
-    _show(first, job)
-    if once:
-        return
-    if browser and first.queue:
-        webbrowser.open(first.queue[0][1])
+
+def _follow(loop: "Loop", browser: bool) -> None:
+    from labeling.client import Unreachable
+
     is_down = False
     while True:
-        time.sleep(POLL_SECONDS)
         try:
-            if latest := loop.poll():
-                _show(latest, job)
+            loop.poll()
+            if is_down:
+                say("Label Studio answers again.")
             is_down = False
         except Unreachable as error:
             if not is_down:
                 say(f"{error} Waiting for it; the labels so far are saved.", "yellow")
             is_down = True
+        if browser and loop.state.latest:
+            webbrowser.open(loop.project.link)
+            browser = False
+        time.sleep(POLL_SECONDS)
 
 
-def _show(latest: "Round", job: "Job") -> None:
-    if latest.result:
-        say(f"\nPages labelled: {latest.labelled}. The wrapper is {job.output}.", "bold")
-        show_fields(latest.result.fields)
-    advice = latest.advice
-    if advice.failed:
-        say(f"The wrapper does not yet give the labels of {', '.join(advice.failed)}.", "yellow")
-    if advice.expected is not None:
-        say(f"Expected: {percent(advice.expected)} of the other pages' records are right in every field.")
-    if advice.is_enough:
-        say("More labels are unlikely to help. Press Ctrl+C to finish.", "green")
-    elif not latest.queue:
-        say("No page is left to label. Press Ctrl+C to finish.")
-    for suggestion, link in latest.queue[:1]:
-        say(f"Next: {suggestion.page} ({suggestion.reason})\n  {link}")
+class _Progress(Terminal):
+    def __init__(self, job: "Job", project: "Project") -> None:
+        super().__init__(bars=False)
+        self.job, self.project = job, project
+
+    def learning(self, pages: int) -> None:
+        say(f"\nPages labelled: {pages}. Learning from them…", "bold")
+
+    def learned(self, latest: "Round", queue: "list[Suggestion]") -> None:
+        if latest.result:
+            show_fields(latest.result.fields)
+            say(f"The wrapper is {self.job.output}.")
+        for remark in latest.remarks:
+            self.problem(remark)
+        if (expected := latest.advice.expected) is not None:
+            say(f"Expected: {percent(expected)} of the other pages' records are right in every field.")
+        if latest.is_enough:
+            say("More labels are unlikely to help. Press Ctrl+C to finish.", "green")
+        elif not queue:
+            say("No page is left to label. Press Ctrl+C to finish.")
+        for suggestion in queue[:1]:
+            say(f"Next: {suggestion.page} ({suggestion.reason})\n  {self.project.link}")

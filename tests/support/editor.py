@@ -1,14 +1,21 @@
 """Driving Label Studio's editor in Chromium, for the experiments and the tests."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Locator, Page, sync_playwright
 from playwright.sync_api import TimeoutError as BrowserTimeout
 
+from induce.pages import Span
+from induce.pages.display import display_copy, pieces, shown_characters
+from induce.pages.text import squeeze, visible_text
+from induce.schema import FieldPath, dotted
+from labeling.prepared import prepared_offsets
 from labeling.server import Server
+from labeling.tasks import LAST_TASK
 
 _FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
@@ -28,6 +35,26 @@ _CORNERS = """([start, end]) => {
   return [first.left + 1, first.top + first.height / 2, last.right - 1, last.top + last.height / 2];
 }"""
 
+_READY = """other => {
+  const page = window.Htx?.annotationStore?.selected?.names.get('page');
+  const name = window.Htx?.task?.dataObj.name;
+  const frame = document.querySelector('iframe.lsf-richtext__iframe');
+  return page?.isReady && !Htx.isLoading && frame?.style.height && name !== other && name;
+}"""
+_MARKS = """() => Htx.annotationStore.selected.regions.filter(one => one.globalOffsets)
+  .map(one => [one.cleanId, one.labels[0], one.globalOffsets.start, one.globalOffsets.end])"""
+_PAGE_FRAME = "iframe.lsf-richtext__iframe"
+_PATIENCE = 240_000
+
+
+class Mark(NamedTuple):
+    """A region, at Label Studio's own offsets."""
+
+    id: str
+    label: str
+    start: int
+    end: int
+
 
 @contextmanager
 def chromium() -> Iterator[Page]:
@@ -43,10 +70,11 @@ def chromium() -> Iterator[Page]:
 
 
 class Editor:
-    def __init__(self, page: Page, server: Server) -> None:
+    def __init__(self, page: Page, server: Server, link: str = "") -> None:
+        """Log in, as whoever opens a link is asked to."""
         assert server.login
         self.page = page
-        page.goto(f"{server.url}/user/login/")
+        page.goto(link or f"{server.url}/user/login/")
         page.fill("#email", server.login[0])
         page.fill("#password", server.login[1])
         page.click("button[type=submit]")
@@ -56,22 +84,38 @@ class Editor:
         """Open a task. On a first visit to a project the editor may leave predictions out, so it gets three tries."""
         for _ in range(3):
             self.page.goto(link)
-            shown = self.page.frame_locator("iframe.lsf-richtext__iframe").locator(
-                ".htx-highlight" if regions else "body *"
-            )
+            shown = self.page.frame_locator(_PAGE_FRAME).locator(".htx-highlight" if regions else "body *")
             with suppress(BrowserTimeout):
                 shown.first.wait_for(state="attached", timeout=20_000)
                 self.page.wait_for_timeout(300)
                 return
         raise TimeoutError(f"{link} does not open")
 
+    def open_page(self, other_than: str = "") -> str:
+        """The name of the page in the editor, once it is ready for the mouse."""
+        return str(self.page.wait_for_function(_READY, arg=other_than, timeout=_PATIENCE).json_value())
+
     @property
     def frame(self) -> Any:
-        return self.page.locator("iframe.lsf-richtext__iframe").element_handle().content_frame()
+        return self.page.locator(_PAGE_FRAME).element_handle().content_frame()
 
-    def highlights(self) -> list[str]:
-        """The text of each highlighted stretch, in page order."""
-        return list(self.frame.locator(".htx-highlight").all_text_contents())
+    def in_panel(self, selector: str, text: str | re.Pattern[str] = "") -> Locator:
+        """Wait for something in induce's panel."""
+        while not (frames := [frame for frame in self.page.frames if "?page=" in frame.url]):
+            self.page.wait_for_event("framenavigated")
+        shown = frames[0].locator(selector, has_text=text)
+        shown.first.wait_for(timeout=_PATIENCE)
+        return shown
+
+    def advice(self, submitted: str) -> str:
+        """What the panel says once it has learned from a page. The open page then has the newest predictions."""
+        self.in_panel("#last p", submitted)
+        said = self.in_panel("#advice .state", re.compile("You can stop|Go on")).inner_text()
+        if self.open_page() != LAST_TASK["name"] and (newer := self.in_panel("#open").get_by_text("newer")).count():
+            with self.page.expect_navigation():
+                newer.click()
+            self.open_page()
+        return said
 
     def highlighted_regions(self) -> dict[str, str]:
         """The highlighted text of each region, by its id."""
@@ -82,11 +126,18 @@ class Editor:
             texts[region] = texts.get(region, "") + text
         return texts
 
-    def drag(self, label: str, first: tuple[int, int], last: tuple[int, int]) -> None:
-        """Label with the mouse. A character is given as its run's source offset and its index in the run."""
+    def marks(self) -> list[Mark]:
+        return [Mark(*one) for one in self.page.evaluate(_MARKS)]
+
+    def drag(self, label: str, source: str, span: Span) -> None:
+        """Label a span of the page's source with the mouse."""
+        runs = [shown_characters(source, run) for is_text, run in pieces(source) if is_text]
+        letters = [
+            (run[0][1], at) for run in runs for at, (_, start, _) in enumerate(run) if span[0] <= start < span[1]
+        ]
         self.page.locator(".lsf-label__text").get_by_text(label, exact=True).click()
-        left, top, right, bottom = self.frame.evaluate(_CORNERS, [first, last])
-        box = self.page.locator("iframe.lsf-richtext__iframe").bounding_box()
+        left, top, right, bottom = self.frame.evaluate(_CORNERS, [letters[0], letters[-1]])
+        box = self.page.locator(_PAGE_FRAME).bounding_box()
         assert box
         self.page.mouse.move(box["x"] + left, box["y"] + top)
         self.page.mouse.down()
@@ -94,11 +145,34 @@ class Editor:
         self.page.mouse.up()
 
     def delete(self, region: str) -> None:
-        self.frame.locator(f"[class*='htx-highlight-{region}-']").first.click()
+        shown = self.frame.locator(f"[class*='htx-highlight-{region}-']").first
+        shown.evaluate("span => span.scrollIntoView({block: 'center'})")
+        # The editor ignores the first click after a drag.
+        for _ in range(2):
+            if not self.page.evaluate("Htx.annotationStore.selected.selectedRegions.length"):
+                shown.click()
         self.page.keyboard.press("Backspace")
 
+    def correct(self, source: str, wanted: list[tuple[FieldPath, Span]]) -> int:
+        """Delete the marks that are wrong, and add what they lack. Returns how many changes that took."""
+        missing = [(dotted(path), squeeze(visible_text(source[slice(*span)])), span) for path, span in wanted]
+        offsets, wrong = prepared_offsets(display_copy(source), source), []
+        for mark in self.marks():
+            start, end = offsets.to_source(mark.start, mark.end) or (0, 0)
+            same = [one for one in missing if one[:2] == (mark.label, squeeze(visible_text(source[start:end])))]
+            if same:
+                missing.remove(min(same, key=lambda one: abs(one[2][0] - start)))
+            else:
+                wrong.append(mark.id)
+        for region in wrong:
+            self.delete(region)
+        for label, _, span in missing:
+            self.drag(label, source, span)
+        return len(wrong) + len(missing)
+
     def submit(self) -> Any:
-        """Submit the annotation, and return it as the server stored it."""
-        with self.page.expect_response(lambda r: "/annotations" in r.url and r.request.method == "POST") as answer:
+        """Submit or update the annotation, and return it as the server stored it."""
+        with self.page.expect_response(lambda r: "/annotations" in r.url and r.request.method != "GET") as answer:
             self.page.get_by_role("button", name="submit").first.click()
+        assert answer.value.ok, answer.value.text()
         return answer.value.json()
