@@ -40,7 +40,8 @@ class Tab:
     def __init__(self, client: httpx.Client) -> None:
         self.client = client
         project = client.get("api/project").json()
-        self.draft = {name: project[name] for name in ("nodes", "record", "profile", "opened")} | {"corrections": []}
+        self.draft: dict[str, Any] = {name: project[name] for name in ("nodes", "record", "profile", "opened")}
+        self.draft["corrections"] = []
 
     def ask(self, route: str, **more: object) -> Any:
         return self.client.post(f"api/{route}", json=self.draft | more).json()

@@ -33,7 +33,7 @@ class Rows:
         """Whether each row opens with a caption of its own, as "Born" and "Died" do. Such rows are fields."""
         openings = {texts[0].text for row in self.every if (texts := texts_in(row))}
         captions = [one for one in openings if one.endswith(":") or (is_common(one) and not _DIGITS.search(one))]
-        return len(openings) > 1 and 2 * len(captions) > len(openings)
+        return len(openings) > 1 and 2 * len(captions) > len(self.every)
 
 
 def texts_in(fragment: Fragment) -> list[Fragment]:

@@ -47,7 +47,7 @@ class Pointed:
         """What the rules give the record, or a list in it. None if they do not divide it into items."""
         nodes = self.wrapper.nodes if self.wrapper else ()
         groups = data_at(nodes, (self.wrapper.schema.record.name, *path)) if self.wrapper else []
-        lists = [group for group in groups if is_list(nodes, group)]
+        lists = [group for group in groups if path or is_list(nodes, group)]
         return [one for group in lists for one in holdings(nodes, group, self.value.document)] if lists else None
 
     def row(self, record: Field, path: FieldPath, chosen: Span | None) -> Span | None:
@@ -56,12 +56,12 @@ class Pointed:
         items = self.items(home)
         if items is None:
             likely = (one.own.span for one in self.around if self._may_be_records(one))
-            return next(likely, None) if home else chosen
+            return chosen if not home else None if record.at(path).repeats else next(likely, None)
         value = Located(self.value.text, self.value.span)
         if holding := [piece for item in items if item.has(value) for piece in item.pieces if piece.holds(self.value)]:
             return min(holding, key=lambda one: one.size).span
         # The rules miss this row, if they find its like, or nothing on this page.
-        for rows in self.around:
+        for rows in () if record.at(path).repeats and path else self.around:
             met = [row for row in rows.every[:200] if any(overlap(row.span, one.fragment.span) for one in items[:200])]
             if (met and rows.own not in met) or (not items and self._may_be_records(rows)):
                 return rows.own.span

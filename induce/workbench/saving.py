@@ -17,7 +17,8 @@ from induce.schema.xsd import parse_schema
 from induce.workbench.drafts import Draft, Texts
 from induce.workbench.project import Project
 from induce.workbench.trees import to_field
-from induce.workflows.edits import as_learned, edited_units, has_edited_outline, known_from, sealed, with_opinions
+from induce.workflows.amending.opinions import with_opinions
+from induce.workflows.edits import as_learned, edited_units, has_edited_outline, known_from, sealed
 
 
 class Conflict(InduceError):
@@ -125,7 +126,7 @@ def _with_my_lessons(wrapper: Wrapper, mine: Wrapper) -> Wrapper:
     is_same_outline = not has_edited_outline(mine) and outline_digest(mine.nodes) == outline_digest(wrapper.nodes)
     wrapper = as_learned(wrapper, units, is_same_outline)
     assert wrapper.profile
-    opinions = reduce(lambda old, unit: with_opinions(old, dotted(unit), ()), units, wrapper.profile.opinions)
+    opinions = reduce(lambda old, unit: with_opinions(old, unit, ()), units, wrapper.profile.opinions)
     return replace(wrapper, profile=replace(wrapper.profile, opinions=opinions))
 
 

@@ -16,8 +16,9 @@ from induce.patml_export.wording import rule_words
 from induce.records import by_field
 from induce.schema import FieldPath, dotted
 from induce.workflows.amending.choosing import Amendment, amendments
+from induce.workflows.amending.opinions import with_opinions
 from induce.workflows.drafting import chance_of, no_collection
-from induce.workflows.edits import as_learned, edited_units, has_edited_outline, with_opinions
+from induce.workflows.edits import as_learned, edited_units, has_edited_outline
 
 _DOCUMENTS_KEPT = 100
 _SAMPLES = 3
@@ -82,7 +83,7 @@ def _profile(old: Wrapper | None, new: Amendment, path: FieldPath) -> Profile | 
     profile = as_learned(new.wrapper, units, is_outline_new).profile
     assert profile
     if path not in record.leaves() or unit_of(record, path) not in units:
-        return replace(profile, opinions=with_opinions(profile.opinions, name, ()))
+        return replace(profile, opinions=with_opinions(profile.opinions, path, ()))
     standard = Standard(name, 0, 0, 0, chance=round(chance_of(new.rankings, name), 3))
     standards = (*(one for one in profile.standards if one.name != name), standard)
-    return replace(profile, standards=standards, opinions=with_opinions(profile.opinions, name, new.opinions))
+    return replace(profile, standards=standards, opinions=with_opinions(profile.opinions, path, new.opinions))

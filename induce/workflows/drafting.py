@@ -21,7 +21,8 @@ from induce.patml_export import export, export_bare
 from induce.reporting import Reporter
 from induce.schema import dotted
 from induce.workflows.amending.choosing import amendments
-from induce.workflows.edits import HEADING, as_learned, with_opinions
+from induce.workflows.amending.opinions import with_opinions
+from induce.workflows.edits import HEADING, as_learned
 from induce.workflows.summary import agrees_on
 
 
@@ -113,7 +114,7 @@ def _corrected(draft: Draft | None, labels: TrainingSet, reporter: Reporter, set
             continue
         draft = draft or Draft(replace(new.wrapper, comments=(_heading(labels),)), labels)
         rankings = (*(one for one in draft.rankings if one.paths != (dotted(path),)), *new.rankings)
-        opinions = with_opinions(draft.opinions, dotted(path), new.opinions)
+        opinions = with_opinions(draft.opinions, path, new.opinions)
         draft = replace(
             draft, wrapper=replace(draft.wrapper, nodes=new.wrapper.nodes), rankings=rankings, opinions=opinions
         )

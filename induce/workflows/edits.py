@@ -14,7 +14,7 @@ from induce.pages import Page
 from induce.patml import Wrapper, located_records
 from induce.patml.editing.combining import combinations
 from induce.patml.editing.grafting import outline_digest, rule_digest, unit_of, units_of
-from induce.patml.profile import FieldProfile, Profile, SecondOpinion
+from induce.patml.profile import FieldProfile, Profile
 from induce.patml.wrapper import checksum_of, refuse_if_edited
 from induce.schema import Field, FieldPath, dotted
 
@@ -51,12 +51,6 @@ def as_learned(wrapper: Wrapper, units: Collection[FieldPath] | None = None, out
             fields[old.name] = replace(old, rule=rule_digest(nodes, unit_of(record, path)))
     digest = outline_digest(nodes) if outline else profile.outline
     return replace(wrapper, profile=replace(profile, fields=tuple(fields.values()), outline=digest))
-
-
-def with_opinions(old: Sequence[SecondOpinion], name: str, new: Sequence[SecondOpinion]) -> tuple[SecondOpinion, ...]:
-    """The rivals of a field's old rule say nothing of its new one."""
-    others = (replace(one, trust={at: own for at, own in one.trust.items() if at != name}) for one in old)
-    return (*(one for one in others if one.trust), *new)
 
 
 def known_from(training_set: TrainingSet, wrapper: Wrapper) -> list[Known]:

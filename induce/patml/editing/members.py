@@ -58,6 +58,10 @@ def without(nodes: Nodes, path: FieldPath) -> Nodes:
 
 def with_rules(nodes: Nodes, path: FieldPath, rules: Nodes) -> Nodes:
     """New rules for a field stand where the old ones stood, so that the diff is small."""
+    groups = [node for node in (*nodes, *rules) if isinstance(node, Data) and node.name == path[0]]
+    if path[1:] and len(groups) == 2 and rules == (groups[1],) and len(data_at(nodes, path[:1])) == 1:
+        old, new = groups
+        return swapped(nodes, old, (replace(old, children=with_rules(old.children, path[1:], new.children)),))
     at = next((index for index, node in enumerate(nodes) if only((node,), path)), len(nodes))
     return (*without(nodes[: at + 1], path), *rules, *without(nodes[at + 1 :], path))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from induce.errors import ExampleError, WrapperError
@@ -97,8 +98,9 @@ def _variants(site: Site) -> Iterator[Variant]:
             yield from filter(None, [fields.within(own)])
     for outline in rows.outlines(around) if around and has_row and (outside or is_new_list or not site.path) else ():
         yield from _keeping_values(site, outline, home)
-    if around and site.path and not _is_typed(site, home):
-        yield from filter(None, [fields.within(around)])
+    for inner, wider in pairwise([home, *outer]) if site.path else ():
+        if not _is_typed(site, inner) and (lessons := _lessons(site, nodes, wider, inner[len(wider) :])):
+            yield from filter(None, [fields.within(lessons)])
 
 
 def _keeping_values(site: Site, outline: Variant, home: FieldPath) -> Iterator[Variant]:
@@ -153,11 +155,7 @@ class _Judge:
             return None
         if self._loses_a_field(wrapper):
             return None
-        opinions = tuple(
-            replace(one, nodes=behind(self.gate and replace(self.gate, comments=()), one.nodes))
-            for one in variant.opinions
-        )
-        return Amendment(wrapper, variant.rankings, opinions, faults_of(wrapper, site.training_set))
+        return Amendment(wrapper, variant.rankings, variant.opinions, faults_of(wrapper, site.training_set))
 
     def _loses_a_field(self, wrapper: Wrapper) -> bool:
         def found(one: Wrapper | None) -> set[str]:
@@ -167,7 +165,9 @@ class _Judge:
 
 
 def _gate(site: Site) -> Pattern | None:
-    """The old gate if it lets every labelled page in. A wrapper that a person began without one gets none."""
+    """The old gate if it lets every labelled page in. A new list needs none, since other pages lack its rows."""
+    if not site.wrapper and any(one.row and "[]." not in one.field for one in site.corrections):
+        return None
     if site.wrapper and all(map(site.is_let_in, site.labelled)):
         return gate_of(site.wrapper.nodes)
     kind = site.labelled + site.unlabelled

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from induce.examples.labels import Correction
 from induce.learning.context import Context
 from induce.learning.fit.items import Item, Pair
 from induce.learning.fit.tables import add_unlabelled_headers, headers_of_fields
@@ -22,7 +23,7 @@ from induce.patml_export import export_bare, export_within
 from induce.records import leaves
 from induce.schema import dotted
 from induce.workflows.amending.lessons import Lessons
-from induce.workflows.amending.site import Variant, holdings
+from induce.workflows.amending.site import Holding, Variant, holdings
 
 RUNNERS_UP = 3
 
@@ -33,23 +34,22 @@ def within(lessons: Lessons) -> Variant | None:
     if not any(one.fields for one in labelled):
         return None
     level = _level(lessons, labelled)
-    member = lessons.group.at(lessons.member[:1])
     learned = Learned(misses=1)
     if all(one.fragment in level.context.reader.shared.lines for one in labelled):
         learned = _under_headers(lessons, level)
     if learned.misses or not learned.rules:
-        plain = level.fields((member,))
+        plain = level.fields((lessons.taught,))
         learned = plain if plain.misses < learned.misses or not learned.rules else learned
     return _variant(lessons, level.context, learned)
 
 
 def carried(lessons: Lessons) -> Variant | None:
     """A value that stands above the items belongs to each of them."""
-    member, pairs = lessons.group.at(lessons.member[:1]), []
+    pairs = []
     for one in lessons.site.corrections:
         parts = lessons.parts[lessons.site.documents[one.page]]
         after = (part.fragment for part in parts if not one.span or one.span[1] <= part.fragment.start)
-        if not one.is_wrong and (first := next(after, None)):
+        if not one.is_wrong and (first := next(after, None)) and _heads(one, parts):
             fields: Any = [one.value] if lessons.group.at(lessons.member).repeats else one.value
             for name in reversed(lessons.member):
                 fields = {name: fields}
@@ -57,7 +57,18 @@ def carried(lessons: Lessons) -> Variant | None:
     if not pairs:
         return None
     level = _level(lessons, [LabelledFragment(fragment, item.carried) for fragment, item in pairs])
-    return _variant(lessons, level.context, Lists(level).carried(member, pairs))
+    return _variant(lessons, level.context, Lists(level).carried(lessons.taught, pairs))
+
+
+def _heads(correction: Correction, items: list[Holding]) -> bool:
+    """Whether a value stands above all items, or is built as few others are. Else each item is followed by its own."""
+    first = items[0].fragment
+    if not correction.span or correction.span[1] <= first.start:
+        return True
+    runs = first.document.runs
+    own = next((run for run in runs if run.end > correction.span[0]), runs[-1])
+    build, *builds = ([(one.tag, one.classes) for one in run.lineage] for run in (own, *runs))
+    return builds.count(build) < len(items)
 
 
 def _level(lessons: Lessons, labelled: list[LabelledFragment]) -> Level:
@@ -80,7 +91,7 @@ def _level(lessons: Lessons, labelled: list[LabelledFragment]) -> Level:
 
 def _under_headers(lessons: Lessons, level: Level) -> Learned:
     context = level.context
-    group = replace(lessons.group, children=(lessons.group.at(lessons.member[:1]),))
+    group = replace(lessons.group, children=(lessons.taught,))
     pairs = [Pair(one.fragment, Item(one.fields)) for one in level.labelled]
     headers = headers_of_fields(context, group, pairs)
     lines = [one for one in level.unlabelled if one and one in context.reader.shared.lines]
@@ -138,5 +149,5 @@ def _opinions(lessons: Lessons, context: Context, learned: Learned) -> Iterator[
 
 
 def _bare(nodes: Nodes) -> Nodes:
-    plain = (replace(node, required=False) if isinstance(node, Data) else node for node in nodes)
+    plain = (replace(node, required=False, order=()) if isinstance(node, Data) else node for node in nodes)
     return tuple(replace(node, comments=(), closing_comments=(), children=_bare(node.children)) for node in plain)

@@ -44,6 +44,14 @@ class Lessons:
         return self.site.page.at(self.home)
 
     @cached_property
+    def taught(self) -> Field:
+        """The member, within the groups that lead to it and with none of their other fields."""
+        field = self.group.at(self.member)
+        for depth in reversed(range(1, len(self.member))):
+            field = replace(self.group.at(self.member[:depth]), children=(field,))
+        return field
+
+    @cached_property
     def parts(self) -> dict[Document, list[Holding]]:
         return {one: holdings(self.nodes, self.node, one) for one in self.site.labelled + self.site.unlabelled}
 
@@ -118,7 +126,23 @@ class Lessons:
             path = (self.site.record.name, *one.path)[len(self.home) :]
             name, row = spelled(self.group, path), one.row if self.group.at(self.member).children else None
             records = corrected(document, records, self.group, replace(one, field=name, row=row))
-        return LabelledFragment(part.fragment, records[0] if records else {}, not is_whole)
+        if member.children and added and (touched := self._with_a_new_field(records)):
+            return LabelledFragment(part.fragment, touched, True)
+        # One item and any number of unknown others would fit nearly any pattern.
+        is_open = not is_whole and len(items_at(records, self.member)) > 1
+        return LabelledFragment(part.fragment, records[0] if records else {}, is_open)
+
+    def _with_a_new_field(self, records: list[Record]) -> Record | None:
+        """Only the items that have the field, where the rules read it in no other. The rest may have it too."""
+        path = (self.site.record.name, *self.site.path)[len(self.home) + len(self.member) :]
+        items = items_at(records, self.member)
+        having = [item for item in items if items_at([item], path)]
+        if len(items) < 2 or len(having) > len(self.site.corrections):
+            return None
+        fields: Any = having
+        for name in reversed(self.member):
+            fields = {name: fields}
+        return dict(fields)
 
     def _stand_ins(self) -> list[LabelledFragment]:
         """A rule that only misses a value, or reads one too many, is trusted where nothing casts doubt on it."""

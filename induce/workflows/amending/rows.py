@@ -29,6 +29,7 @@ from induce.workflows.amending.site import Variant, holdings
 SPLITS_TRIED = 4
 _SPLITS_COMPARED = 25
 _ROWS_SHOWN = 6
+_ROWS_COMPARED = 200
 _TEXTS_SHOWN = 4
 _ROW = Field("row", tuple(Field(f"text {number}") for number in range(_TEXTS_SHOWN)), repeats=True)
 
@@ -146,13 +147,17 @@ def _splits(
     rows: dict[Fragment, list[Fragment]],
     name: str,
 ) -> Iterator[Split]:
-    def misfit(split: Split) -> int:
-        count = 0
-        for fragment, own in rows.items():
-            found = split.items(context.reader, fragment)
-            starts = {row: next((one for one in found if one.overlaps(row)), None) for row in own[:200]}
-            count += len(starts) - len(set(starts.values()) - {None}) + max(0, len(found) - len(own))
-        return count
+    def misfit(split: Split) -> tuple[int, int]:
+        """How many rows it misses or cuts up, and how many it does not give just as they are."""
+        wrong = inexact = 0
+        for fragment, every in rows.items():
+            own = every[:_ROWS_COMPARED]
+            extent = fragment.at(own[0].start, own[-1].end) if own else fragment
+            found = [one for one in split.items(context.reader, fragment) if one.overlaps(extent)]
+            met = {next((one for one in found if one.overlaps(row)), None) for row in own} - {None}
+            wrong += len(own) + len(found) - 2 * len(met)
+            inexact += len(set(own) - set(found)) if len(own) > 1 else 0
+        return wrong, inexact
 
     if lines := fit_lines(context, _ROW, targets, others):
         yield Split((), lines.step)

@@ -127,7 +127,8 @@ class Site:
         others = [one for page in self.training_set.others if (one := self.documents[page.name]) not in self.labelled]
         if self.wrapper and gate_of(self.wrapper.nodes):
             return [one for one in others if self.is_let_in(one)]
-        return of_the_kind(self.labelled, others)
+        alike = of_the_kind(self.labelled, others)
+        return [one for one in others if one in alike or self.found(one)]
 
     def is_let_in(self, document: Document) -> bool:
         gate = gate_of(self.wrapper.nodes) if self.wrapper else None
