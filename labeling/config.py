@@ -11,12 +11,13 @@ OBJECT = "page"
 PARTIAL = "Some records only"
 
 _HOTKEYS = "1234567890qwetasdfgzxcvbyiopjklnm"
+_LIGHTNESS = 0.42
 _STYLE = """
 .induce { display: flex; gap: 12px; align-items: flex-start; }
 .induce-main { flex: 1; min-width: 0; }
 .induce-top { position: sticky; top: 0; z-index: 5; background: var(--color-neutral-background, white); }
 .induce-panel { position: sticky; top: 0; width: min(340px, 34%); }
-.induce-panel object { width: 100%; height: calc(100vh - 170px); color-scheme: light; }
+.induce-panel object { width: 100%; height: calc(100vh - 130px); color-scheme: light; }
 [data-color-scheme=dark] .induce-panel object { color-scheme: dark; }
 """
 
@@ -71,4 +72,8 @@ def labelling_config(schema: Schema, panel: str | None = None) -> str:
 
 def _colour(index: int) -> str:
     """Steps of the golden angle keep neighbouring labels apart, however many there are."""
-    return "#" + "".join(f"{round(255 * part):02x}" for part in colorsys.hls_to_rgb(index * 0.382 % 1, 0.42, 0.7))
+    hue = index * 0.382 % 1
+    brightness, _, _ = colorsys.rgb_to_yiq(*colorsys.hls_to_rgb(hue, _LIGHTNESS, 0.7))
+    # Blue and red look darker than the rest, and would vanish in the dark theme.
+    lightness = _LIGHTNESS + max(0.0, _LIGHTNESS - brightness)
+    return "#" + "".join(f"{round(255 * part):02x}" for part in colorsys.hls_to_rgb(hue, lightness, 0.7))

@@ -55,7 +55,7 @@ def read_annotation(results: list[Result], page: Page, readings: list[Offsets], 
     offsets = max(readings, key=lambda one: sum(_agrees(document, one, value) for _, value in marked))
     regions = []
     for number, (result, value) in enumerate(marked):
-        labels = [str(label) for key in _LABEL_KEYS for label in value.get(key) or ()]
+        labels = [str(label).strip() for key in _LABEL_KEYS for label in value.get(key) or ()]
         span = _span(offsets, value)
         if not _agrees(document, offsets, value) and not _is_placed_as_stated(offsets, value):
             span = _nearest_occurrence(document, span, value, f"{origin}: the region '{labels[0]}'")
@@ -70,7 +70,12 @@ def read_annotation(results: list[Result], page: Page, readings: list[Offsets], 
 
 def _span(offsets: Offsets, value: Result) -> Span | None:
     counted = value.get("globalOffsets")
-    return offsets.to_source(int(counted["start"]), int(counted["end"])) if counted else None
+    return offsets.to_source(_offset(counted["start"]), _offset(counted["end"])) if counted else None
+
+
+def _offset(written: str | int) -> int:
+    """A file's numbers are read as text, and pandas writes 26 as 26.0."""
+    return int(str(written).removesuffix(".0"))
 
 
 def _selected(value: Result) -> str:
@@ -82,7 +87,7 @@ def _is_placed_as_stated(offsets: Offsets, value: Result) -> bool:
     """The editor garbles the text of predictions on some pages, so the offset in the node has the last word."""
     if not _span(offsets, value) or value.get("startOffset") is None:
         return False
-    return offsets.within_node(int(value["globalOffsets"]["start"])) == int(value["startOffset"])
+    return offsets.within_node(_offset(value["globalOffsets"]["start"])) == _offset(value["startOffset"])
 
 
 def _agrees(document: Document, offsets: Offsets, value: Result) -> bool:

@@ -154,6 +154,11 @@ def test_accents_may_be_composed_either_way(tmp_path, written, selected, shift):
     assert read_file(tmp_path, [task]) == [[{"name": written}]]
 
 
+def test_an_export_may_have_been_through_a_data_frame(tmp_path):
+    task = {"data": {"html": "<p>Named Ann</p>"}, "annotations": [{"result": [region("r", "name", (6.0, 9.0))]}]}
+    assert read_file(tmp_path, [task]) == [[{"name": "Ann"}]]
+
+
 def test_a_region_whose_text_is_not_on_its_page_is_named(tmp_path):
     task = {"data": {"html": "<p>Named Ann</p>"}, "annotations": [{"result": [region("r", "name", (6, 9), "Bea")]}]}
     with pytest.raises(ExampleError, match="the region 'name' reads 'Bea', which is not on"):

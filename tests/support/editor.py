@@ -30,7 +30,8 @@ _CORNERS = """([start, end]) => {
     range.setEnd(walker.currentNode, index + 1);
     return range.getBoundingClientRect();
   };
-  anchors.find(one => offsetOf(one) === start[0]).scrollIntoView({block: 'center'});
+  // A drag near the frame's edge would scroll it.
+  anchors.find(one => offsetOf(one) === start[0]).scrollIntoView({block: 'center', inline: 'center'});
   const [first, last] = [box(start), box(end)];
   return [first.left + 1, first.top + first.height / 2, last.right - 1, last.top + last.height / 2];
 }"""
