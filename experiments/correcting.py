@@ -25,11 +25,13 @@ from induce.pages import Span
 from induce.pages.document import Document
 from induce.pages.text import squeeze
 from induce.patml import Wrapper
+from induce.patml.editing.members import without
 from induce.records import Record, by_field, leaves
 from induce.schema import Field, FieldPath, dotted
 from induce.schema.listed import spelled
 from induce.workbench.drafts import Draft
 from induce.workbench.shown import Shown
+from induce.workbench.trees import to_branches
 from tests.support.hosts import serving
 
 SUITES = ("genealogy", "genealogy-lists", "archives", "results", "swde", "classic")
@@ -48,7 +50,7 @@ class Tab:
 
     def teach(self, page: str, field: str, span: Span, row: Span | None = None) -> bool:
         answer = self.ask("learn", page=page, field=field, span=span, row=row)
-        if "error" in answer:
+        if "nodes" not in answer:
             return False
         self.draft |= {"nodes": answer["nodes"], "profile": answer["profile"]}
         self.draft["corrections"] = [*self.draft["corrections"], answer["correction"]]
@@ -113,7 +115,9 @@ class Correcting(NamedTuple):
 
 
 def correcting(site: LabelledSite, wrapper: Path) -> Iterator[Correcting]:
-    """A few fields are each corrected once, on their own: first those that miss a value, then any."""
+    """A few fields are each corrected once, on their own: first those that miss a value, and then others whose
+    rules are deleted for it, since a rule that is right is not learned again.
+    """
     names, record = labelled_pages(site), record_of(site)
     examples = examples_of(site, names, Protocol())
     started = time.perf_counter()
@@ -134,6 +138,9 @@ def correcting(site: LabelledSite, wrapper: Path) -> Iterator[Correcting]:
     for path in sorted(chosen, key=lambda path: not chosen[path][2])[:CORRECTIONS]:
         name, span, is_missed = chosen[path]
         with opened(site, wrapper) as tab:
+            if not is_missed:
+                nodes = without(learned.nodes, (learned.schema.record.name, *path))
+                tab.draft["nodes"] = [one.model_dump(mode="json") for one in to_branches(nodes)]
             # A person takes longer to find the fault than the pages take to be parsed.
             tab.ask("runners-up")
             started = time.perf_counter()
@@ -195,8 +202,8 @@ def main() -> None:
                 sum(one.share > 0.5 for one in own),
                 sum(one.was_wrong for one in own),
                 sum(one.was_wrong and one.is_accepted for one in own),
-                sum(one.gain > 1e-9 for one in own),
-                sum(one.gain < -1e-9 for one in own),
+                sum(one.was_wrong and one.gain > 0 for one in own),
+                sum(one.was_wrong and one.gain < 0 for one in own),
             )
             for suite, own in corrected.items()
         ),

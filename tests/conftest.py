@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import induce
+from tests.support.households import Households
 from tests.support.releases import Release
 
 ROOT = Path(__file__).parent.parent
@@ -96,3 +97,40 @@ def one_thread():
 def own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("INDUCE_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("INDUCE_DELAY", "0")
+
+
+@pytest.fixture(scope="module", params=[pytest.param(one, marks=needs_program(one)) for one in ("chromium", "firefox")])
+def installed_browser(request):
+    from tests.support.workbench import launched
+
+    with launched(request.param) as browser:
+        yield browser
+
+
+@pytest.fixture
+def bench(installed_browser):
+    """A tab for the workbench, on a small laptop's screen."""
+    from playwright.sync_api import expect
+
+    from tests.support.workbench import Bench
+
+    expect.set_options(timeout=30_000)
+    errors = []
+    page = installed_browser.new_page(viewport={"width": 1366, "height": 768})
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("dialog", lambda dialog: dialog.accept())
+    yield Bench(page)
+    page.close()
+    assert not errors
+
+
+@pytest.fixture
+def census(tmp_path):
+    return Households(tmp_path)
+
+
+@pytest.fixture
+def labelled_wrapper(wrapper_file):
+    """The demo's wrapper, with its labels beside it."""
+    wrapper_file.with_suffix(".labels.jsonl").write_text("".join(f"{json.dumps(one)}\n" for one in demo_examples()))
+    return wrapper_file

@@ -206,9 +206,12 @@ def _add_page_routes(app: FastAPI, project: Project) -> None:
             row = Pointed(value, template(), wrapper).row(record or project.record_of(asked), path, asked.row)
             latest = Correction(asked.page, name, Located(value.text, value.span), asked.is_wrong, row)
         labels, _ = project.training_set(asked, [latest] if latest else [])
-        taught = worker.call(Teacher.teach, wrapper, labels, path, latest)
         steps = [(step, record.at(path[: at + 1]).repeats) for at, step in enumerate(path) if record]
-        return answer(asked, taught) | {"field": dotted(path), "steps": steps, "correction": latest and Mark.of(latest)}
+        label = {"field": dotted(path), "steps": steps, "correction": latest and Mark.of(latest)}
+        try:
+            return answer(asked, worker.call(Teacher.teach, wrapper, labels, path, latest)) | label
+        except ExampleError as error:
+            return {"refusal": str(error)} | label
 
     @app.post("/api/runners-up")
     def runners_up(draft: Draft) -> list[dict[str, Any]]:

@@ -65,7 +65,7 @@ def _taught(old: Wrapper | None, new: Amendment, pages: list[Page], path: FieldP
     return Taught(
         new.wrapper.nodes,
         _profile(old, new, path),
-        rule_words(new.rankings[-1].options[0].chains) if new.rankings else "",
+        rule_words(new.rankings[-1].options[0].chains) if new.rankings else "The rule that is there now",
         f"{sum(map(bool, values if path else records))} of {len(values)} pages",
         list(dict.fromkeys(own[0] for own in values if own))[:_SAMPLES],
         list(dict.fromkeys(one.page for one in new.faults if one.field == name)),
@@ -74,6 +74,8 @@ def _taught(old: Wrapper | None, new: Amendment, pages: list[Page], path: FieldP
 
 def _profile(old: Wrapper | None, new: Amendment, path: FieldPath) -> Profile | None:
     """The new rule is the learner's. A list in which a person typed another rule remains theirs."""
+    if old and new.wrapper is old:
+        return old.profile
     record, name = new.wrapper.schema.record, dotted(path)
     ruled, edited = (units_of(old.schema.record), edited_units(old)) if old else ([], [])
     units = [unit for unit in units_of(record) if unit == path or unit not in edited or unit not in ruled]

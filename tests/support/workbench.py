@@ -1,5 +1,6 @@
 """Using the workbench as a person does, in Chromium or Firefox, for the experiments and the tests."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -114,3 +115,25 @@ class Bench:
     def lit(self) -> Any:
         return self.page.evaluate("""() => [...document.getElementById('shown').contentWindow.CSS.highlights]
             .filter(([name]) => name.startsWith('match')).flatMap(([, all]) => [...all].map(String))""")
+
+    def hold(self, route: str) -> None:
+        """Keep the server's answers on a route from the page, until `release`."""
+        self.page.evaluate(
+            """route => {
+              const [send, gate] = [window.fetch, Promise.withResolvers()];
+              window.release = gate.resolve;
+              window.fetch = async (address, options) => {
+                const answer = await send(address, options);
+                if (address === `api/${route}`) await gate.promise;
+                return answer;
+              };
+            }""",
+            route,
+        )
+
+    def release(self) -> None:
+        self.page.evaluate("window.release()")
+
+    def screenshot(self, name: str) -> None:
+        if folder := os.environ.get("INDUCE_SCREENSHOTS"):
+            self.page.screenshot(path=f"{folder}/{name}.png")

@@ -43,14 +43,16 @@ async function run(asked, isCancelled) {
   const sent = draft();
   const best = await call('learn', {...sent, ...asked});
   if (isCancelled()) return;
-  if (best.correction) {
-    await use(best, sent.nodes, best.field, () => {
-      state.corrections.push(best.correction);
-      addField(best.steps);
-    });
-  } else {
-    say('');
+  const keepLabel = () => {
+    state.corrections.push(best.correction);
+    addField(best.steps);
+  };
+  if (best.refusal) {
+    if (best.correction) change(keepLabel);
+    return say(best.refusal + (best.correction ? ' The label is kept, and Undo takes it back.' : ''), true);
   }
+  if (best.correction) await use(best, sent.nodes, best.field, keepLabel);
+  else say('');
   if (!best.field || (best.correction && waiting > 1)) return;
   const rules = [best, ...await call('runners-up', sent)];
   offer([...new Map(rules.map(rule => [rule.words, rule])).values()], best.field, best.correction ? best.nodes : sent.nodes);

@@ -58,16 +58,22 @@ def amendments(
     """
     own = [one for _, one in training_set.corrections if one.path == path and one != latest]
     site = Site(wrapper, training_set, path, [*own, latest] if latest else own, settings or Settings(), document_of)
-    before = len(faults_of(wrapper, training_set)) if wrapper else None
+    before = faults_of(wrapper, training_set) if wrapper else None
+    is_kept = wrapper and latest and before is not None and all(one.field != dotted(path) for one in before)
+    if wrapper and is_kept:
+        # A rule that gives every label is not risked for another, which may read other pages worse.
+        yield Amendment(wrapper, (), (), before or [])
     judge = _Judge(site, latest)
     best: tuple[Amendment, Variant] | None = None
     for variant in _variants(site):
         if (amendment := judge.amendment(variant)) and (not best or len(amendment.faults) < len(best[0].faults)):
             best = amendment, variant
             is_own = any(one.field == dotted(path) for one in amendment.faults)
-            if not is_own or (before is not None and len(amendment.faults) < before):
+            if not is_own or (before is not None and len(amendment.faults) < len(before)):
                 break
-    if not best:
+    if not best and is_kept:
+        return
+    if not best or (before and not latest and len(best[0].faults) > len(before)):
         raise ExampleError(_refusal(site, latest))
     yield best[0]
     yield from filter(None, map(judge.amendment, best[1].runners_up))
@@ -96,11 +102,15 @@ def _variants(site: Site) -> Iterator[Variant]:
             yield from filter(None, [fields.carried(own)])
         if not outside or len(outside) < len(site.corrections):
             yield from filter(None, [fields.within(own)])
+            yield from fields.beside_the_old(own)
     for outline in rows.outlines(around) if around and has_row and (outside or is_new_list or not site.path) else ():
         yield from _keeping_values(site, outline, home)
-    for inner, wider in pairwise([home, *outer]) if site.path else ():
-        if not _is_typed(site, inner) and (lessons := _lessons(site, nodes, wider, inner[len(wider) :])):
-            yield from filter(None, [fields.within(lessons)])
+    # Only a value that the items leave out is a reason to learn a whole list again.
+    for inner, wider in pairwise([home, *outer]) if site.path and (outside or is_new_list) else ():
+        if lessons := _lessons(site, nodes, wider, inner[len(wider) :]):
+            yield from filter(None, [None if _is_typed(site, inner) else fields.within(lessons)])
+            if all(map(lessons.holding_of, outside)):
+                break
 
 
 def _keeping_values(site: Site, outline: Variant, home: FieldPath) -> Iterator[Variant]:

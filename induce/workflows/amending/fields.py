@@ -15,7 +15,7 @@ from induce.learning.rivals import opinions
 from induce.learning.rules import Emit, Learned, Rule, value_rules
 from induce.learning.targets import LabelledFragment
 from induce.learning.tasks import Known
-from induce.patml import Data
+from induce.patml import Choice, Data
 from induce.patml.editing.grafting import Nodes
 from induce.patml.editing.members import data_at, only, swapped, with_data, with_rules, without
 from induce.patml.profile import SecondOpinion
@@ -28,9 +28,9 @@ from induce.workflows.amending.site import Holding, Variant, holdings
 RUNNERS_UP = 3
 
 
-def within(lessons: Lessons) -> Variant | None:
+def within(lessons: Lessons, labelled: list[LabelledFragment] | None = None) -> Variant | None:
     """The member is learned in each part, and in a table's line under its header."""
-    labelled = lessons.labelled()
+    labelled = lessons.labelled() if labelled is None else labelled
     if not any(one.fields for one in labelled):
         return None
     level = _level(lessons, labelled)
@@ -41,6 +41,19 @@ def within(lessons: Lessons) -> Variant | None:
         plain = level.fields((lessons.taught,))
         learned = plain if plain.misses < learned.misses or not learned.rules else learned
     return _variant(lessons, level.context, learned)
+
+
+def beside_the_old(lessons: Lessons) -> Iterator[Variant]:
+    """Where no one rule fits all the labels, a rule for the corrections alone is tried after the old one, or before."""
+    old = only(lessons.node.children, lessons.member) if lessons.node else ()
+    if len(old) != 1 or lessons.group.at(lessons.member).repeats:
+        return
+    if variant := within(lessons, lessons.corrected_only()):
+        at = [one is lessons.node for one in data_at(lessons.nodes, lessons.home)].index(True)
+        new = only(data_at(variant.nodes, lessons.home)[at].children, lessons.member)
+        tried = old[0].children if isinstance(old[0], Choice) else old
+        for rules in ((*tried, *new), (*new, *tried)):
+            yield Variant(_put(lessons, (Choice(rules),)), variant.rankings)
 
 
 def carried(lessons: Lessons) -> Variant | None:

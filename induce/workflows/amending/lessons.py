@@ -69,6 +69,9 @@ class Lessons:
         in_row = (part for part in inside or parts if any(overlap(one.span, correction.row) for one in part.pieces))
         return next(in_row, None) or min(inside, key=lambda part: part.fragment.size, default=None)
 
+    def corrected_only(self) -> list[LabelledFragment]:
+        return [self._corrected(part, own) for part, own in self.corrections.items()]
+
     def labelled(self) -> list[LabelledFragment]:
         found = {one.fragment: one for one in self._whole()}
         whole = {one.document for one in found}

@@ -160,7 +160,10 @@ def _splits(
         return wrong, inexact
 
     if lines := fit_lines(context, _ROW, targets, others):
-        yield Split((), lines.step)
+        table = Split((), lines.step)
+        # A first row of data also passes for a header, and no other page has it.
+        if 4 * sum(bool(table.items(context.reader, one, 1)) for one in others) >= len(others) - 3:
+            yield table
     splits = [one for one in fit_splits(context, targets, others, (name,)) if not one.missed][:_SPLITS_COMPARED]
     yield from sorted(splits, key=misfit)
 
