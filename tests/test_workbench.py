@@ -55,8 +55,6 @@ def test_a_schema_and_a_wrapper_from_nothing(bench, tmp_path):
 
 
 def test_a_row_is_dragged_above_another(bench, wrapper_file):
-    if bench.page.context.browser.browser_type.name == "firefox":
-        pytest.skip("Firefox starts no drag from a mouse that WebDriver moves")
     with serving("edit", wrapper_file, PAGES) as address:
         bench.open(address)
         bench.click("Schema")
@@ -85,7 +83,7 @@ def test_fixing_a_rule_by_typing(bench, labelled_wrapper):
         shown = bench.save()
     assert FATHER in shown and "No labelled example breaks" in shown
     assert records_of(labelled_wrapper, PAGES) == TRUTH
-    changed = [one for one in difflib.ndiff(before.splitlines(), labelled_wrapper.read_text().splitlines())]
+    changed = difflib.ndiff(before.splitlines(), labelled_wrapper.read_text().splitlines())
     assert [(one[0], "<!--" in one) for one in changed if one[0] in "+-"] == [("-", True), ("-", False), ("+", False)]
 
 
@@ -122,7 +120,7 @@ def test_review_clicks_and_keys(bench, labelled_wrapper):
         assert page.locator("#tree .row.selected + .children .name").first.input_value() == "father"
         page.keyboard.press("]")
         expect(page.get_by_label("Page", exact=True)).to_have_value("person-07.html")
-        bench.box_with(">Mother:").fill(">Born<.*?<td[^>]*>(.*?)</tr>")
+        bench.box_with("Mother:").fill(">Born<.*?<td[^>]*>(.*?)</tr>")
         bench.click("Review")
         expect(page.locator("#review .doubts tr").nth(1)).to_contain_text("its label is")
         flagged = page.locator("#review .values tr").nth(1).locator(".doubt").first.bounding_box()

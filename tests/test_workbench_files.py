@@ -22,7 +22,7 @@ def test_a_draft_outlasts_a_reload_and_merges_with_the_disk(bench, labelled_wrap
     with serving("edit", labelled_wrapper, PAGES) as address:
         bench.open(address, "person-06.html")
         retype(bench, ">Father:", ">(?:Father|Sire):")
-        edit_rule(labelled_wrapper, ">Mother:", ">(?:Mother|Dam):")
+        edit_rule(labelled_wrapper, "*Mother:", "*(?:Mother|Dam):")
         bench.page.reload()
         bench.settle()
         expect(bench.page.get_by_label("Page", exact=True)).to_have_value("person-06.html")
@@ -80,7 +80,7 @@ def test_a_new_name_reaches_rules_and_labels(bench, labelled_wrapper, is_export)
         labels.unlink()
     with serving("edit", labelled_wrapper, PAGES, *more) as address:
         bench.open(address)
-        retype(bench, ">Mother:", ">(?:Mother|Dam):")
+        retype(bench, "*Mother:", "*(?:Mother|Dam):")
         bench.click("Schema")
         boxes = bench.page.locator("#schema .name")
         names = boxes.evaluate_all("all => all.map(box => box.value)")

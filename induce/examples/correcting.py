@@ -29,18 +29,19 @@ def checked(document: Document, correction: Correction, record: Field) -> Correc
     value = str(correction.value)
     if not correction.is_wrong:
         key = dotted(correction.path)
-        alone = Example(document.name, [{key: value}], origin=correction.origin)
-        value = check_labels(document.page, alone).records[0][key]
+        example = Example(document.name, [{key: value}], origin=correction.origin)
+        value = check_labels(document.page, example).records[0][key]
     if not (places := occurrences(document.whole, value)):
         return None if correction.is_wrong else replace(correction, value=value, row=None)
     if not (near := correction.span or correction.row):
         return replace(correction, value=value)
-    # The page was saved anew, so the value and its row have moved.
+    # The page may have been saved anew, so that the value and its row have moved.
     place = min(places, key=lambda one: abs(one.start - near[0]))
     row = correction.row
-    if row and (correction.span or not overlap(row, place.span)):
+    if row:
         size = row[1] - row[0]
-        row = min((one.own for one in rows_around(place)), key=lambda one: abs(one.size - size), default=place).span
+        alone = document.whole.at(*row) if overlap(row, place.span) and not correction.span else place
+        row = min((one.own for one in rows_around(place)), key=lambda one: abs(one.size - size), default=alone).span
     return replace(correction, value=Located(value, place.span), row=row)
 
 

@@ -1,13 +1,14 @@
 """The like rows that stand around a value: a table's lines, a list's entries, a grid's cards."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from induce.pages.document import Document, Fragment
 from induce.pages.dom import Element
 from induce.pages.tables import CELLS
+from induce.pages.template import Template
 
 _DIGITS = re.compile(r"\d+")
 _ANCESTORS_TRIED = 12
@@ -29,10 +30,11 @@ class Rows:
     def has_several_texts(self) -> bool:
         return len(texts_in(self.own)) > 1
 
-    def are_captioned(self, is_common: Callable[[str], bool]) -> bool:
+    def are_captioned(self, template: Template) -> bool:
         """Whether each row opens with a caption of its own, as "Born" and "Died" do. Such rows are fields."""
-        openings = {texts[0].text for row in self.every if (texts := texts_in(row))}
-        captions = [one for one in openings if one.endswith(":") or (is_common(one) and not _DIGITS.search(one))]
+        openings = list(dict.fromkeys(texts[0].text for row in self.every if (texts := texts_in(row))))
+        common = [one for one in openings if one in template.common_texts and not _DIGITS.search(one)]
+        captions = {one for one in openings if one.endswith(":")}.union(common if template.keeps_order(common) else ())
         return len(openings) > 1 and 2 * len(captions) > len(self.every)
 
 
@@ -66,7 +68,8 @@ def _build(document: Document, row: Element) -> set[str]:
     inside = document.dom.within(row.inner_start, row.inner_end)[:_ELEMENTS_COMPARED]
     cells = sum(one.parent is row and one.tag in CELLS for one in inside)
     names = {one.tag if cells else _DIGITS.sub("", f"{one.tag}.{one.classes}") for one in inside}
-    return names | ({f"{cells} cells", f"{cells} columns"} if cells else set())
+    is_header = cells > 1 and "td" not in names
+    return names | ({f"{cells} cells", f"{cells} columns"} if cells and not is_header else set())
 
 
 def _way(element: Element, row: Element) -> tuple[str, ...]:

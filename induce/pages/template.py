@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -24,6 +24,8 @@ from induce.pages.text import Token
 _PAGES_FOR_CONSTANT_TEXT = 4
 _NEARLY_ALL = 0.95
 _MANY = 0.3
+# Chance puts half of all pairs in order, and a template all. This is midway.
+_IN_ORDER = 0.75
 _CODE = re.compile(r"[A-Za-z]\d+[A-Za-z]|\b[A-Z]{2,}\d{2,}\b")
 # A text that one page repeats this often, as a list repeats its captions, counts as being on two.
 _FILLS_A_PAGE = 5
@@ -79,6 +81,14 @@ class Template:
     def common_texts(self) -> frozenset[str]:
         """The texts that many pages have. One with a long number, such as a common year, is data all the same."""
         return self._stated_captions | {text for text in self._texts_on(_MANY, 3) if not re.search(r"\d\d", text)}
+
+    def keeps_order(self, texts: Sequence[str]) -> bool:
+        """Whether the pages have these texts in this order, as they do captions. Common names come in any."""
+        in_order = []
+        for document in self._distinct_documents:
+            first = {token.text: token.start for token in reversed(document.texts)}
+            in_order += [one < other for one, other in pairwise(first[text] for text in texts if text in first)]
+        return sum(in_order) >= _IN_ORDER * len(in_order)
 
     @cached_property
     def _keys_by_page(self) -> list[Counter[str]]:

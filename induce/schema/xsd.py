@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from importlib.resources import as_file, files
 from pathlib import Path
+from xml.etree import ElementTree
 
 from lxml import etree
 
@@ -149,8 +150,8 @@ def element_name(name: str) -> str:
 
 
 def _is_name(name: str) -> bool:
+    """lxml takes names, such as one with €, that its own schemas and most other parsers refuse."""
     try:
-        etree.QName(name)
-    except ValueError:
+        return ElementTree.fromstring(f"<{name}/>").tag == name
+    except (ElementTree.ParseError, UnicodeError):
         return False
-    return True

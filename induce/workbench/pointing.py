@@ -33,7 +33,7 @@ class Pointed:
         return sorted(rows_around(self.value), key=lambda one: (not self._may_be_records(one), -len(one.every)))
 
     def _may_be_records(self, rows: Rows) -> bool:
-        return rows.has_several_texts and not rows.are_captioned(self.template.common_texts.__contains__)
+        return rows.has_several_texts and not rows.are_captioned(self.template)
 
     @property
     def proposal(self) -> Rows | None:

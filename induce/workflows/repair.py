@@ -1,15 +1,16 @@
 """Mending a wrapper after a redesign, from values that are already known."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from induce.doubts.standards import Known
 from induce.errors import ExampleError, PageError
 from induce.examples.conforming import conform
 from induce.examples.inferring import infer_schema
-from induce.examples.labels import Example
+from induce.examples.labels import Correction, Example, Label
 from induce.examples.picking import most_informative
-from induce.examples.reading import Examples, read_examples
-from induce.examples.training_set import PAGES_SAMPLED, gather_from
+from induce.examples.reading import Examples, read_labels
+from induce.examples.training_set import PAGES_SAMPLED, TrainingSet, gather_from, settled
 from induce.examples.validating import check_labels
 from induce.files import StrPath
 from induce.pages import Page, Pages, find_pages, read_pages
@@ -21,8 +22,9 @@ from induce.records import leaves
 from induce.reporting import ProblemsOnly, Quiet, Reporter
 from induce.schema import Schema, dotted
 from induce.workflows.blending import Blender
-from induce.workflows.drafting import try_draft
+from induce.workflows.drafting import draft_from_examples, try_draft
 from induce.workflows.edits import edited_units, sealed
+from induce.workflows.summary import fault_in, missed_corrections
 
 PAGES_COMPARED = 60
 PAGES_SEARCHED = 500
@@ -37,7 +39,13 @@ def repair(
     reporter = reporter or Reporter()
     old = wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
     directory = Directory(find_pages(pages, fresh=True))
-    given = [example for example in read_examples(examples, directory, old.schema) if example.records]
+    labels = read_labels(examples, directory, old.schema)
+    given = [one for one in labels if isinstance(one, Example) and one.records]
+    if not given and any(isinstance(one, Correction) for one in labels):
+        raise ExampleError(
+            f"{examples}: has corrections, and no whole page's records. Give output from before the redesign,"
+            " or learn from the corrections with `induce learn --force`."
+        )
     try:
         schema, given = old.schema, [conform(example, old.schema) for example in given]
     except ExampleError:
@@ -50,6 +58,8 @@ def repair(
             f"{given[0].origin if given else examples}: none of its values are on these pages."
             " Give examples or earlier output for pages that the site still has."
         )
+    corrected = _with_corrections(known, labels, directory, schema)
+    known = corrected.labelled
     partial = frozenset(example.page for _, example in known if example.partial)
     blender = Blender([(page, example.records) for page, example in known], schema.record, partial)
     by_name = {example.page: example for _, example in known}
@@ -66,6 +76,11 @@ def repair(
         training_set = gather_from(directory, [by_name[name] for name in chosen], schema, Quiet())
         if draft := try_draft(training_set, ProblemsOnly(reporter)):
             best = blender.blend(best, draft.wrapper)
+    if missed_corrections(best, corrected):
+        training_set = gather_from(directory, [one for _, one in corrected.corrections], schema, Quiet())
+        best = draft_from_examples(training_set, ProblemsOnly(reporter), base=best).wrapper
+    for one in missed_corrections(best, corrected):
+        reporter.problem(f"{one.origin}: on {one.page} {fault_in(one)}. Correct it in the workbench.")
     for unit, score in blender.agreement(best).items():
         if score < _MENDED:
             reporter.problem(f"'{dotted(unit)}' agrees with only {score:.0%} of its known values. Label it again.")
@@ -75,6 +90,23 @@ def repair(
     sample = list(read_pages(directory.sample(PAGES_SAMPLED), reporter.problem))
     right = [Known(page, example.records, example.partial) for page, example in known]
     return replace(sealed(best, sample, old, right, record=schema.record), original=old.original)
+
+
+def _with_corrections(
+    known: list[tuple[Page, Example]], labels: list[Label], directory: Directory, schema: Schema
+) -> TrainingSet:
+    """Those corrections count whose values their pages still have. A whole label outranks the ones before it."""
+    last = {one.page: at for at, one in enumerate(labels) if isinstance(one, Example)}
+    earlier: list[Label] = []
+    later: list[Label] = []
+    for at, one in enumerate(labels):
+        if isinstance(one, Correction):
+            with suppress(ExampleError, PageError):
+                settled(directory, [one], schema)
+                (earlier if at < last.get(one.page, 0) else later).append(one)
+    if not (earlier or later):
+        return TrainingSet(known, [], schema)
+    return settled(directory, [*earlier, *(example for _, example in known), *later], schema)
 
 
 def _found_again(

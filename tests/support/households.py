@@ -41,8 +41,9 @@ class Households:
                 f"<li><a href=/help>Help</a></ul><h1>{street} Lane</h1>\n<table border=1 cellpadding=4>"
                 f"<tr>{''.join(f'<th>{header}</th>' for header in order)}</tr>\n"
                 + "".join(f"<tr>{row}</tr>\n" for row in rows)
-                + f"</table><h2>The house</h2><ul class=notes>{''.join(f'<li>{one}</li>' for one in self.remarks[name])}"
-                "</ul><p>Copied from the returns.</p>",
+                + "</table><h2>The house</h2><ul class=notes>"
+                + "".join(f"<li>{one}</li>" for one in self.remarks[name])
+                + "</ul><p>Copied from the returns.</p>",
                 "utf-8",
             )
 

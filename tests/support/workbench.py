@@ -50,6 +50,7 @@ class Bench:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.actions = 0
+        self.is_chromium = page.context.browser.browser_type.name == "chromium"  # type: ignore[union-attr]
         self.status = page.locator("#status")
         self.preview = page.locator("#preview")
 
@@ -79,10 +80,18 @@ class Bench:
         if is_run and not drag:
             self.page.mouse.click(left + 2, top)
             return
-        self.page.mouse.move(left, top)
-        self.page.mouse.down()
-        self.page.mouse.move(right, bottom, steps=3)
-        self.page.mouse.up()
+        if self.is_chromium:
+            # Playwright's own move, with a button held, waits for a timer that a frame with no scripts never fires.
+            session = self.page.context.new_cdp_session(self.page)
+            for kind, x, y in (("Pressed", left, top), ("Moved", right, bottom), ("Released", right, bottom)):
+                event = {"type": f"mouse{kind}", "x": x, "y": y, "button": "left", "clickCount": 1}
+                session.send("Input.dispatchMouseEvent", event)
+            session.detach()
+        else:
+            self.page.mouse.move(left, top)
+            self.page.mouse.down()
+            self.page.mouse.move(right, bottom, steps=3)
+            self.page.mouse.up()
 
     def teach(self, source: str, span: Span, name: str | None = None, wait: bool = True, drag: bool = False) -> None:
         """With no name, the one that the workbench proposes is taken."""

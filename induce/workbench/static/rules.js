@@ -78,9 +78,10 @@ function content(node) {
 
 export function select(id, reveal = false) {
   if (reveal) outline.rowOf(id)?.scrollIntoView({block: 'center'});
-  announce('chosen');
-  if (state.selected === id) return;
+  const isNew = state.selected !== id;
   state.selected = id;
+  announce('chosen');
+  if (!isNew) return;
   outline.showSelection();
   announce('selected');
 }
