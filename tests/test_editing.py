@@ -9,7 +9,10 @@ from induce.errors import SchemaError
 from induce.pages import Page
 from induce.pages.document import Document
 from induce.pages.rows import rows_around
+from induce.pages.template import Template
+from induce.patml import Wrapper
 from induce.patml.editing.merging import Merger, merged_fields
+from induce.patml.editing.preserving import preserving
 from induce.schema import to_xsd
 from induce.schema.listed import schema_of_fields, spelled
 from induce.schema.xsd import parse_schema
@@ -80,3 +83,17 @@ def test_the_rows_around_a_value_leave_out_what_is_built_otherwise():
     start = source.index("1.50")
     (rows,) = rows_around(Document(Page("a", source)).whole.at(start, start + 4))
     assert [one.text for one in rows.counterparts] == ["0.50", "1.50", "2.50"] and len(rows.every) == 3
+
+
+def test_a_rule_that_loses_a_level_is_indented_anew():
+    inner = pattern("b", data("c"))
+    deep, flat = (Wrapper(patml(data("record", rule)).nodes).to_patml() for rule in (pattern("a", inner), inner))
+    assert preserving(deep, flat, lambda _: True) == flat
+
+
+@pytest.mark.parametrize(("orders", "are_captions"), [(["abc"] * 4, True), (["abc", "cab", "bca", "acb"], False)])
+def test_common_texts_open_rows_as_captions_only_in_a_fixed_order(orders, are_captions):
+    rows = ("".join(f"<tr><td>{word * 4}<td>{number}{word}" for word in order) for number, order in enumerate(orders))
+    documents = [Document(Page(own, f"<table>{own}</table>")) for own in rows]
+    start = documents[0].source.index("aaaa")
+    assert next(rows_around(documents[0].whole.at(start, start + 4))).are_captioned(Template(documents)) == are_captions

@@ -1,6 +1,7 @@
 """Teaching and correcting in `induce edit`, through the page alone."""
 
 import json
+import re
 
 import pytest
 from conftest import DEMO, TRUTH, edit_rule, records_of, run
@@ -104,22 +105,27 @@ def test_lists_inside_one_record(bench, census):
 
 
 @pytest.fixture
-def two_spellings(tmp_path):
-    """Pages that say "Father", and a few each that say "Sire" and "Begotten by"."""
+def three_layouts(tmp_path):
+    """Pages that say "Father", and a few each that say "Sire", or name him after the mother."""
     (pages := tmp_path / "pages").mkdir()
     fathers = [name for name, own in TRUTH.items() if own and "father" in own[0]]
     labelled = fathers[:3]
     captions = dict.fromkeys(fathers[3:5], "Sire:") | dict.fromkeys(fathers[5:7], "Begotten by:")
     for page in PAGES.iterdir():
-        (pages / page.name).write_text(page.read_text("utf-8").replace("Father:", captions.get(page.name, "Father:")))
+        source = page.read_text("utf-8")
+        if captions.get(page.name) == "Sire:":
+            source = source.replace("Father:", "Sire:")
+        elif page.name in captions:
+            source = re.sub(r"Father:(.*?)<br>\s*(Mother:.*?)</p>", r"\2<br>Begotten by:\1</p>", source)
+        (pages / page.name).write_text(source, "utf-8")
     fields = {name: [{k: one[k] for k in ("name", "father") if k in one} for one in own] for name, own in TRUTH.items()}
     lines = "".join(json.dumps({"page": name, "records": fields[name]}) + "\n" for name in labelled)
     (tmp_path / "site.labels.jsonl").write_text(lines)
     return pages, fields, captions
 
 
-def test_a_fault_found_in_review_stays_fixed(bench, two_spellings, tmp_path):
-    pages, truth, captions = two_spellings
+def test_a_fault_found_in_review_stays_fixed(bench, three_layouts, tmp_path):
+    pages, truth, captions = three_layouts
     wrapper, labels, page = tmp_path / "site.patml", tmp_path / "site.labels.jsonl", bench.page
     learn = ["learn", pages, "--examples", labels, "-o", wrapper]
     run(*learn)

@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
+from math import inf
 from typing import NamedTuple
 
 from induce.pages.captions import (
@@ -24,8 +25,9 @@ from induce.pages.text import Token
 _PAGES_FOR_CONSTANT_TEXT = 4
 _NEARLY_ALL = 0.95
 _MANY = 0.3
-# Chance puts half of all pairs in order, and a template all. This is midway.
-_IN_ORDER = 0.75
+_TEXTS_ORDERED = 30
+# A caption that is also a menu's word seems to swap with a few others.
+_SWAPPED = 0.25
 _CODE = re.compile(r"[A-Za-z]\d+[A-Za-z]|\b[A-Z]{2,}\d{2,}\b")
 # A text that one page repeats this often, as a list repeats its captions, counts as being on two.
 _FILLS_A_PAGE = 5
@@ -84,11 +86,12 @@ class Template:
 
     def keeps_order(self, texts: Sequence[str]) -> bool:
         """Whether the pages have these texts in this order, as they do captions. Common names come in any."""
-        in_order = []
+        pairs = list(combinations(texts[:_TEXTS_ORDERED], 2))
+        swapped = set()
         for document in self._distinct_documents:
             first = {token.text: token.start for token in reversed(document.texts)}
-            in_order += [one < other for one, other in pairwise(first[text] for text in texts if text in first)]
-        return sum(in_order) >= _IN_ORDER * len(in_order)
+            swapped |= {(one, other) for one, other in pairs if first.get(one, -1) > first.get(other, inf)}
+        return len(swapped) <= _SWAPPED * len(pairs)
 
     @cached_property
     def _keys_by_page(self) -> list[Counter[str]]:

@@ -80,7 +80,9 @@ class Pointed:
     def name(self) -> str:
         """The column's header or the caption before the value, which is what most people call the field."""
         before = [run for run in self.value.document.runs if run.start < self.value.start][-1:]
-        text = self._header if self.proposal or self.items(()) else ""
+        row = self.value.element.nearest("tr") if self.value.element else None
+        opens_row = row and all(run.start < row.inner_start for run in before)
+        text = self._header if self.proposal or opens_row or self.items(()) else ""
         for run in before if not text else ():
             own = self.value.at(run.start, min(run.end, self.value.start)).text
             if own.endswith(":") or (is_marked_as_caption(run) and run.end <= self.value.start):

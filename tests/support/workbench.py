@@ -145,4 +145,4 @@ class Bench:
 
     def screenshot(self, name: str) -> None:
         if folder := os.environ.get("INDUCE_SCREENSHOTS"):
-            self.page.screenshot(path=f"{folder}/{name}.png")
+            self.page.screenshot(path=f"{folder}/{name}.png", caret="initial")

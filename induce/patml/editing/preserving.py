@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from difflib import SequenceMatcher
 from html import unescape
+from itertools import accumulate
 
 from induce.errors import InduceError
 
@@ -35,14 +36,24 @@ def _meaning(token: str) -> object:
     return re.split(r"[\s>]|/>", token)[0], token.endswith("/>"), kept
 
 
+def _deepening(token: str) -> int:
+    if token.startswith("</"):
+        return -1
+    return not (token.startswith(("<!", "<?")) or token.endswith("/>") or "</" in token)
+
+
 def preserving(original: str, new: str, is_same: Callable[[str], bool], keep_notes: bool = False) -> str:
     """`new` in the original's spelling, if `is_same` accepts that. `keep_notes` keeps the comments that `new` lacks."""
     old, fresh = (_TOKEN.findall(text.replace("\r\n", "\n")) for text in (original, new))
     before, after = ([_meaning(token) for _, token in tokens] for tokens in (old, fresh))
+    depths = [list(accumulate(_deepening(token) for _, token in tokens)) for tokens in (old, fresh)]
     pieces: list[tuple[str, str]] = []
     for change, start, end, first, last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         if change == "equal":
-            pieces += old[start:end]
+            # What now stands at another depth needs another indent.
+            is_level = [one == other for one, other in zip(depths[0][start:end], depths[1][first:last], strict=True)]
+            same = zip(old[start:end], fresh[first:last], is_level, strict=True)
+            pieces += [(own if stays else gap, token) for (own, token), (gap, _), stays in same]
             continue
         is_note = [keep_notes and (one[1][:4] == "<!--" or "documentation>" in one[1]) for one in old[start:end]]
         pieces += [one for one, kept in zip(old[start:end], is_note, strict=True) if kept]

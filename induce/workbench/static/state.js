@@ -51,11 +51,11 @@ export function snapshot() {
 // A copy, so that it stays as it was sent.
 export const draft = () => ({...JSON.parse(snapshot()), opened: state.opened});
 
-// Work that the server does on the tree waits for the work before it.
-export function inTurn(work) {
+// Work that the server does on the tree waits for the work before it. A failure that nobody awaits is still shown.
+export async function inTurn(work) {
   const done = turn.then(work);
   turn = done.catch(() => {});
-  return done;
+  return await done;
 }
 
 // The server's changes to the tree that was sent, joined with whatever has been edited here since.

@@ -19,6 +19,7 @@ from induce.learning.rankings import Ranking
 from induce.pages import Page
 from induce.pages.document import Document, Fragment
 from induce.pages.kinds import of_the_kind
+from induce.pages.rows import texts_in
 from induce.pages.template import Template
 from induce.patml import Data, Pattern, Unit, Wrapper, located_records
 from induce.patml.editing.grafting import Nodes, gate_of, ungated
@@ -151,8 +152,10 @@ class Site:
     def context(self, taught: Sequence[tuple[FieldPath, str]] = ()) -> Context:
         """For learning from some values. The other fields' values tell the pages' data from their template."""
         others = (one for one in leaves([self.records_of(one) for one in self.labelled]) if one[0] != self.path)
+        rejected = (self.documents[one.page].whole.at(*one.row) for one in self.corrections if one.row and not one.field)
+        no_values = {text.text for row in rejected for text in texts_in(row)}
         values: dict[str, list[str]] = {}
-        for path, value in (*taught, *others):
+        for path, value in (*taught, *(one for one in others if one[1] not in no_values)):
             values.setdefault(path[-1], []).append(value)
         schema = self.training_set.schema
         template = Template(self.labelled + self.unlabelled, (value for some in values.values() for value in some))
