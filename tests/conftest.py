@@ -121,7 +121,8 @@ def bench(installed_browser):
     page.on("dialog", lambda dialog: dialog.accept())
     yield Bench(page)
     page.close()
-    assert not errors
+    # Firefox also reports as errors the loads that a content policy stops.
+    assert [error for error in errors if "settings blocked" not in error.message] == []
 
 
 @pytest.fixture

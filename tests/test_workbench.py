@@ -59,7 +59,7 @@ def test_a_row_is_dragged_above_another(bench, wrapper_file):
         bench.open(address)
         bench.click("Schema")
         rows = bench.page.locator("#schema .row")
-        rows.nth(2).locator(".handle").drag_to(rows.nth(1), target_position={"x": 50, "y": 2})
+        bench.drag_above(rows.nth(2).locator(".handle"), rows.nth(1))
         expect(rows.nth(1).locator(".name")).to_have_value("gender")
 
 

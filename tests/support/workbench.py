@@ -28,6 +28,11 @@ _EDGES = """([start, end]) => {
   const middle = box => frame.top + box.top + box.height / 2;
   return [frame.left + first.left + 1, middle(first), frame.left + last.right - 1, middle(last), isRun];
 }"""
+_DROP = """(handle, row) => {
+  const event = {dataTransfer: new DataTransfer(), bubbles: true, clientY: row.getBoundingClientRect().top + 2};
+  handle.dispatchEvent(new DragEvent('dragstart', event));
+  for (const kind of ['dragover', 'drop']) row.dispatchEvent(new DragEvent(kind, event));
+}"""
 _TABLE = """() => [...document.querySelectorAll('#preview > table > * > tr, #preview > table > tr')]
   .map(row => [...row.children].map(cell => cell.textContent))"""
 
@@ -92,6 +97,14 @@ class Bench:
             self.page.mouse.down()
             self.page.mouse.move(right, bottom, steps=3)
             self.page.mouse.up()
+
+    def drag_above(self, handle: Locator, row: Locator) -> None:
+        self.actions += 1
+        if self.is_chromium:
+            handle.drag_to(row, target_position={"x": 50, "y": 2})
+        else:
+            # WebDriver's mouse never makes Firefox drop.
+            handle.evaluate(_DROP, row.element_handle())
 
     def teach(self, source: str, span: Span, name: str | None = None, wait: bool = True, drag: bool = False) -> None:
         """With no name, the one that the workbench proposes is taken."""

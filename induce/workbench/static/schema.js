@@ -93,5 +93,5 @@ $('schema-bar').append(
     say('Type an expression for each field, or select its value in the page. Undo brings back the old rules.');
   }),
 );
-$('schema-tree').addEventListener('focusout', followNames);
+$('schema-tree').addEventListener('focusout', () => followNames().catch(refusal => say(refusal.message, true)));
 on('rebuilt', () => outline.render());
