@@ -152,8 +152,8 @@ class Site:
     def context(self, taught: Sequence[tuple[FieldPath, str]] = ()) -> Context:
         """For learning from some values. The other fields' values tell the pages' data from their template."""
         others = (one for one in leaves([self.records_of(one) for one in self.labelled]) if one[0] != self.path)
-        rejected = (self.documents[one.page].whole.at(*one.row) for one in self.corrections if one.row and not one.field)
-        no_values = {text.text for row in rejected for text in texts_in(row)}
+        rejected = ((self.documents[one.page], one.row) for one in self.corrections if one.row and not one.field)
+        no_values = {text.text for document, row in rejected for text in texts_in(document.whole.at(*row))}
         values: dict[str, list[str]] = {}
         for path, value in (*taught, *(one for one in others if one[1] not in no_values)):
             values.setdefault(path[-1], []).append(value)
