@@ -44,6 +44,23 @@ def test_a_table_from_a_folder_in_a_few_clicks(bench, census):
     assert records_of(again, census.pages) == census.truth
 
 
+def test_review_names_a_taught_column_that_some_pages_lack(bench, census):
+    for name in (renamed := ("house-2.html", "house-4.html", "house-5.html", "house-7.html")):
+        (census.pages / name).write_text(census.source(name).replace(">Age<", ">Years lived<"))
+    with serving("edit", census.wrapper, census.pages) as address:
+        bench.open(address)
+        teach_cells(bench, census, "Surname", "Age")
+        bench.click("Review")
+        doubts = bench.page.locator("#review .doubts tr", has_text=re.compile("Age"))
+        expect(doubts).to_have_count(len(renamed))
+        doubts.filter(has_text=renamed[0]).click()
+        expect(bench.page.get_by_label("Page", exact=True)).to_have_value(renamed[0])
+        bench.settle()
+        bench.teach(census.source(renamed[0]), census.span(census.truth[renamed[0]][0]["Age"], renamed[0]))
+        bench.save()
+    assert records_of(census.wrapper, census.pages) == census.columns("Surname", "Age")
+
+
 def test_a_blank_wrapper_is_taught_without_waiting(bench, census):
     with serving("edit", census.wrapper, census.pages) as address:
         bench.open(address)

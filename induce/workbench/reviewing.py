@@ -21,6 +21,7 @@ from induce.workflows.summary import agrees_on, fault_in, missed_corrections, wr
 
 CHANGES_SHOWN = 300
 _VALUES_SHOWN = 20
+_ABSENCES_SHOWN = 5
 # A broken label is no doubt but a known fault, so it ranks above any chance.
 _KNOWN = 2.0
 
@@ -49,11 +50,13 @@ def review(wrapper: Wrapper, pages: list[Page], labels: TrainingSet) -> dict[str
     examples = {page.name: example for page, example in labels.labelled}
     taught, missed = labelled_fields(labels), missed_corrections(wrapper, labels)
     names = list(dict.fromkeys([*map(dotted, wrapper.schema.record.leaves()), *sorted(taught)]))
+    absences = _unchecked_absences(seen, labels)
     doubts, rows = [], {}
     for one in seen:
         page, values = one.page, by_field(one.extraction.records)
         example = examples.get(page.name)
         own = _against_labels(wrapper, page, example, taught) if example else _doubted(doubter, one)
+        own = absences.get(page.name, {}) | own
         for _, settled in labels.corrections:
             # A person has seen to a single value. A list may have other faults.
             if settled.page == page.name and not (settled.is_wrong or settled.row or LIST in settled.field):
@@ -74,6 +77,20 @@ def review(wrapper: Wrapper, pages: list[Page], labels: TrainingSet) -> dict[str
         "rows": [rows[page] for page in dict.fromkeys([*(one[1] for one in doubts), *rows])],
         "doubts": [dict(zip(("page", "field", "reason", "values"), one[1:], strict=True)) for one in doubts],
     }
+
+
+def _unchecked_absences(seen: list[Observation], labels: TrainingSet) -> dict[str, Doubts]:
+    """By page. Pointing at values never says where a field is absent, so a few such pages are worth a look."""
+    given = [(page.name, dotted(one.path), one.is_wrong) for page, one in labels.corrections if one.field]
+    whole = {name for _, example in labels.labelled for name in by_field(example.records)}
+    absences: dict[str, Doubts] = {}
+    for name in sorted({name for _, name, is_wrong in given if not is_wrong} - whole):
+        lacking = [one.page.name for one in seen if one.extraction.records and name not in one.values]
+        lacking = [page for page in lacking if (page, name, True) not in given]
+        reason = f"it is missing on {len(lacking)} of {len(seen)} pages, and no label says that it may be"
+        for page in lacking[:_ABSENCES_SHOWN]:
+            absences.setdefault(page, {})[name] = (0.0, reason)
+    return absences
 
 
 def _with_standards(wrapper: Wrapper, labels: TrainingSet) -> Wrapper:

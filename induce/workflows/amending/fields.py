@@ -118,7 +118,7 @@ def _variant(lessons: Lessons, context: Context, learned: Learned) -> Variant | 
     fragments = [part.fragment for own in lessons.parts.values() for part in own]
 
     def tree(rules: tuple[Rule, ...]) -> Nodes:
-        return _put(lessons, export_within(rules, context, lessons.group, fragments, len(lessons.site.documents)))
+        return _put(lessons, export_within(rules, context, lessons.group, fragments, len(lessons.parts)))
 
     runners_up = []
     ranking = learned.rankings[-1]

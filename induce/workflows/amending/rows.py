@@ -98,9 +98,7 @@ def outlines(lessons: Lessons) -> Iterator[Variant]:
     for split in islice(splits, SPLITS_TRIED):
         rule = Emit(member.name, repeats=True)
         rules = narrowed(split.region, (Narrow(split.splitter, (rule,), every=True),))
-        nodes = export_within(
-            rules, context, replace(lessons.group, children=(member,)), fragments, len(site.documents)
-        )
+        nodes = export_within(rules, context, replace(lessons.group, children=(member,)), fragments, len(lessons.parts))
         nodes = with_insides(nodes, iter([insides]))
         for name in reversed(lessons.member[:-1]):
             nodes = (Data(name, nodes),)
