@@ -33,6 +33,9 @@ class Taught:
     samples: list[str]
     missed: list[str]
     """The pages whose labels of the field it does not give."""
+    disturbed: list[str]
+    """Those that it reads otherwise than before, in a way that no correction asked for."""
+    is_exception: bool
 
 
 class Teacher:
@@ -62,13 +65,17 @@ def _taught(old: Wrapper | None, new: Amendment, pages: list[Page], path: FieldP
     name = dotted(path)
     records = [new.wrapper.run(page).records for page in pages]
     values = [by_field(own).get(name) for own in records]
+    is_exception = new.is_patch and not new.rankings
+    unranked = "The old rule, with an exception for this text" if is_exception else "The rule that is there now"
     return Taught(
         new.wrapper.nodes,
         _profile(old, new, path),
-        rule_words(new.rankings[-1].options[0].chains) if new.rankings else "The rule that is there now",
+        rule_words(new.rankings[-1].options[0].chains) if new.rankings else unranked,
         f"{sum(map(bool, values if path else records))} of {len(values)} pages",
         list(dict.fromkeys(own[0] for own in values if own))[:_SAMPLES],
         list(dict.fromkeys(one.page for one in new.faults if one.field == name)),
+        list(dict.fromkeys(new.side_effects)),
+        is_exception,
     )
 
 
@@ -86,6 +93,8 @@ def _profile(old: Wrapper | None, new: Amendment, path: FieldPath) -> Profile | 
     assert profile
     if path not in record.leaves() or unit_of(record, path) not in units:
         return replace(profile, opinions=with_opinions(profile.opinions, path, ()))
-    standard = Standard(name, 0, 0, 0, chance=round(chance_of(new.rankings, name), 3))
+    kept = next((one.chance for one in profile.standards if one.name == name and new.is_patch), 1.0)
+    standard = Standard(name, 0, 0, 0, chance=round(kept * chance_of(new.rankings, name), 3))
     standards = (*(one for one in profile.standards if one.name != name), standard)
-    return replace(profile, standards=standards, opinions=with_opinions(profile.opinions, path, new.opinions))
+    opinions = profile.opinions if new.is_patch else with_opinions(profile.opinions, path, new.opinions)
+    return replace(profile, standards=standards, opinions=opinions)

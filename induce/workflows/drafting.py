@@ -18,8 +18,9 @@ from induce.pages.document import Document
 from induce.patml import Wrapper
 from induce.patml.profile import SecondOpinion
 from induce.patml_export import export, export_bare
+from induce.records import leaves
 from induce.reporting import Reporter
-from induce.schema import dotted
+from induce.schema import FieldPath, dotted
 from induce.workflows.amending.choosing import amendments
 from induce.workflows.amending.opinions import with_opinions
 from induce.workflows.edits import HEADING, as_learned
@@ -97,28 +98,44 @@ def draft_from_examples(
 
 
 def _corrected(draft: Draft | None, labels: TrainingSet, reporter: Reporter, settings: Settings | None) -> Draft | None:
-    """Each field that disagrees with a correction is learned again. Lists come first, and rejected rows last."""
-    corrections = sorted((one for _, one in labels.corrections), key=lambda one: (not one.field, not one.row))
+    """Each field that disagrees with a correction is learned again."""
     document_of = cache(Document)
-    for done, path in enumerate(paths := list(dict.fromkeys(one.path for one in corrections))):
-        reporter.progress("Correcting", done, len(paths))
-        if draft and all(agrees_on(draft.wrapper, page, one) for page, one in labels.corrections if one.path == path):
+    for done, (path, known) in enumerate(steps := list(_steps(labels))):
+        reporter.progress("Correcting", done, len(steps))
+        if draft and all(agrees_on(draft.wrapper, page, one) for page, one in known.corrections if one.path == path):
             continue
         # A rule that was just learned is nobody's edit.
         wrapper = (draft.wrapper if draft.base else as_learned(draft.wrapper)) if draft else None
         try:
             with no_collection():
-                new = next(amendments(wrapper, labels, path, None, settings, document_of))
+                new = next(amendments(wrapper, known, path, None, settings, document_of))
         except ExampleError:
             # The summary names each correction that the wrapper does not give.
             continue
+        if pages := list(dict.fromkeys(new.side_effects)):
+            reporter.problem(
+                f"Correcting '{dotted(path)}' also changed other values, on {', '.join(pages[:3])}. Check those pages."
+            )
         draft = draft or Draft(replace(new.wrapper, comments=(_heading(labels),)), labels)
-        rankings = (*(one for one in draft.rankings if one.paths != (dotted(path),)), *new.rankings)
-        opinions = with_opinions(draft.opinions, path, new.opinions)
+        rankings = (*(one for one in draft.rankings if new.is_patch or one.paths != (dotted(path),)), *new.rankings)
+        opinions = draft.opinions if new.is_patch else with_opinions(draft.opinions, path, new.opinions)
         draft = replace(
             draft, wrapper=replace(draft.wrapper, nodes=new.wrapper.nodes), rankings=rankings, opinions=opinions
         )
     return draft
+
+
+def _steps(labels: TrainingSet) -> Iterator[tuple[FieldPath, TrainingSet]]:
+    """Each field, with the labels to hold it to. Lists come first, and rejected rows last.
+
+    A rule that came from whole labels is mended for one correction after another, as it was in the workbench.
+    """
+    whole = {path for _, example in labels.labelled for path, _ in leaves(example.records)}
+    corrections = sorted((one for _, one in labels.corrections), key=lambda one: (not one.field, not one.row))
+    for path in dict.fromkeys(one.path for one in corrections):
+        own = [one for _, one in labels.corrections if one.path == path]
+        for end in range(1 if path in whole else len(own), len(own) + 1):
+            yield path, replace(labels, corrections=[pair for pair in labels.corrections if pair[1] not in own[end:]])
 
 
 def _heading(training_set: TrainingSet) -> str:

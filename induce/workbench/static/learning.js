@@ -20,6 +20,10 @@ async function use(rule, base, field, more = () => {}) {
     say(`You edited ${conflicts.join(', ') || 'the rows'} meanwhile, so your rule stays. "Other rules" has the learned one.`, true);
   } else if (rule.missed.length) {
     say(`The new rule for ${field || 'the rows'} does not give the labels of ${rule.missed.join(', ')}. Review shows them.`, true);
+  } else if (rule.disturbed.length) {
+    say(`The new rule for ${field} also changes other values, on ${rule.disturbed.slice(0, 3).join(', ')}. Check them, or undo.`, true);
+  } else if (rule.is_exception) {
+    say(`Learned ${field} for this text only, since a wider rule would change other values. Review may have more.`);
   } else {
     say(`Learned ${field || 'the rows'}: found on ${rule.found}.`);
   }

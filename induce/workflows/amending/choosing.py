@@ -24,6 +24,8 @@ from induce.records import by_field, leaves
 from induce.schema import Field, FieldPath, dotted
 from induce.workflows.amending import fields, rows
 from induce.workflows.amending.lessons import Lessons
+from induce.workflows.amending.patches import Patch
+from induce.workflows.amending.side_effects import SideEffects
 from induce.workflows.amending.site import Site, Variant
 from induce.workflows.edits import edited_units, has_edited_outline
 from induce.workflows.summary import agrees_on, missed_corrections, wrong_fields
@@ -42,6 +44,9 @@ class Amendment:
     rankings: tuple[Ranking, ...]
     opinions: tuple[SecondOpinion, ...]
     faults: list[Fault]
+    side_effects: list[str]
+    """The page of each value that changes in another way than the corrected ones."""
+    is_patch: bool = False
 
 
 def amendments(
@@ -62,21 +67,42 @@ def amendments(
     is_kept = wrapper and latest and before is not None and all(one.field != dotted(path) for one in before)
     if wrapper and is_kept:
         # A rule that gives every label is not risked for another, which may read other pages worse.
-        yield Amendment(wrapper, (), (), before or [])
-    judge = _Judge(site, latest)
-    best: tuple[Amendment, Variant] | None = None
-    for variant in _variants(site):
-        if (amendment := judge.amendment(variant)) and (not best or len(amendment.faults) < len(best[0].faults)):
-            best = amendment, variant
+        yield Amendment(wrapper, (), (), before or [], [])
+    judge = _Judge(site, latest, SideEffects(site) if not is_kept and _is_trusted(site) else None)
+    tried: list[tuple[Amendment, Variant]] = []
+    for variant in _from_the_gentlest(site) if judge.side_effects else _variants(site):
+        if amendment := judge.amendment(variant):
+            tried.append((amendment, variant))
             is_own = any(one.field == dotted(path) for one in amendment.faults)
-            if not is_own or (before is not None and len(amendment.faults) < len(before)):
+            if not amendment.side_effects and (not is_own or len(amendment.faults) < len(before or ())):
                 break
-    if not best and is_kept:
+    if not tried and is_kept:
         return
-    if not best or (before and not latest and len(best[0].faults) > len(before)):
+    tried.sort(key=lambda one: (len(one[0].faults), len(one[0].side_effects)))
+    if not tried or (before and not latest and len(tried[0][0].faults) > len(before)):
         raise ExampleError(_refusal(site, latest))
-    yield best[0]
-    yield from filter(None, map(judge.amendment, best[1].runners_up))
+    (best, variant), *others = tried
+    yield best
+    yield from (one for one, _ in others[: fields.RUNNERS_UP] if one.faults == best.faults)
+    yield from filter(None, map(judge.amendment, variant.runners_up))
+
+
+def _from_the_gentlest(site: Site) -> Iterator[Variant]:
+    patch = Patch.at_latest(site)
+    if patch and patch.keeps_a_step:
+        yield from patch.relearned()
+        yield from patch.excepted()
+    for variant in _variants(site):
+        yield from (variant, *variant.runners_up)
+    if patch and not patch.keeps_a_step:
+        yield from patch.excepted()
+
+
+def _is_trusted(site: Site) -> bool:
+    """Whether the old rule gives the field's values on a page that is labelled whole."""
+    name, old = dotted(site.path), site.wrapper
+    whole = ((page, one) for page, one in site.training_set.labelled if name in by_field(one.records))
+    return bool(old and site.corrections and any(name not in wrong_fields(old, page, one) for page, one in whole))
 
 
 def faults_of(wrapper: Wrapper, training_set: TrainingSet) -> list[Fault]:
@@ -147,6 +173,7 @@ def _is_typed(site: Site, home: FieldPath) -> bool:
 class _Judge:
     site: Site
     latest: Correction | None
+    side_effects: SideEffects | None
 
     def __post_init__(self) -> None:
         self.gate = _gate(self.site)
@@ -165,7 +192,9 @@ class _Judge:
             return None
         if self._loses_a_field(wrapper):
             return None
-        return Amendment(wrapper, variant.rankings, variant.opinions, faults_of(wrapper, site.training_set))
+        effects = self.side_effects.of(variant.nodes) if self.side_effects else []
+        faults = faults_of(wrapper, site.training_set)
+        return Amendment(wrapper, variant.rankings, variant.opinions, faults, effects, variant.is_patch)
 
     def _loses_a_field(self, wrapper: Wrapper) -> bool:
         def found(one: Wrapper | None) -> set[str]:

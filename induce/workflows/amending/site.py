@@ -21,14 +21,14 @@ from induce.pages.document import Document, Fragment
 from induce.pages.kinds import of_the_kind
 from induce.pages.rows import texts_in
 from induce.pages.template import Template
-from induce.patml import Data, Pattern, Unit, Wrapper, located_records
+from induce.patml import Node, Pattern, Unit, Wrapper, located_records
 from induce.patml.editing.grafting import Nodes, gate_of, ungated
 from induce.patml.editing.members import routes
 from induce.patml.profile import SecondOpinion
 from induce.patml.runtime.engines import Run
 from induce.patml.runtime.finding import Finder
 from induce.patml.units.grids import Line
-from induce.records import Record, leaves
+from induce.records import Located, Record, leaves, located_leaves
 from induce.schema import Field, FieldPath
 
 
@@ -61,6 +61,8 @@ class Variant(NamedTuple):
     rankings: tuple[Ranking, ...] = ()
     opinions: tuple[SecondOpinion, ...] = ()
     runners_up: tuple["Variant", ...] = ()
+    is_patch: bool = False
+    """Whether it keeps steps of the old rule, so that what was known of that still holds."""
 
 
 def items_at(records: list[Record], path: FieldPath) -> list[Any]:
@@ -71,8 +73,8 @@ def items_at(records: list[Record], path: FieldPath) -> list[Any]:
     return items
 
 
-def holdings(nodes: Nodes, group: Data | None, document: Document) -> list[Holding]:
-    """What one group's node receives on a page. With no group, that is the page."""
+def holdings(nodes: Nodes, group: Node | None, document: Document) -> list[Holding]:
+    """What the children of one node receive on a page. With no node, that is the page."""
     finder = Finder(Run("", document.page))
     parts = [finder.page]
     for node in next(routes(nodes, group)) if group else ():
@@ -143,6 +145,10 @@ class Site:
     def _found(self, document: Document) -> list[Record]:
         """What the rules read now, located."""
         return located_records(self._open.run(document.page, spans=True)) if self._open else []
+
+    def values(self, document: Document) -> list[Located]:
+        """What the rules read now for the field."""
+        return [value for path, value in located_leaves(self.found(document)) if path == self.path]
 
     def records_of(self, document: Document) -> list[Record]:
         """A page's whole label, or else what the rules read."""
