@@ -48,6 +48,7 @@ def test_a_correction_is_read_as_it_is_written():
     label = label_of(line, "test")
     assert (label.path, label.is_wrong, label.span, label.row) == (("people", "Given name"), True, (4, 7), (0, 20))
     assert json.loads(label.to_json()) == line
+    assert label_of(line | {"version": 2.0}, "test") == label
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,7 @@ def label_of(entry: Any, origin: str) -> Label:
     page, records = keys.get("page"), keys.get("records")
     if not isinstance(page, str) or not page.strip():
         raise ExampleError(f'{origin}: has no "page". Give the name of the page that it labels.')
-    if str(keys.get("version", 1)) not in VERSIONS:
+    if str(keys.get("version", 1)).removesuffix(".0") not in VERSIONS:
         raise ExampleError(
             f"{origin}: is version {keys['version']}, and this induce reads up to {VERSIONS[-1]}. Upgrade induce."
         )
