@@ -12,6 +12,7 @@ from induce.records import Located
 from induce.reporting import Quiet, Reporter
 from induce.workflows.amending.choosing import amendments
 from induce.workflows.drafting import draft_from_examples
+from tests.support.households import Households
 
 TOWNS = "Skelby Marwick Otterby Carrow Denholm Thorne Alnby Harwick Belford Norham".split()
 # Its second step knows what no label shows: that a year may stand alone.
@@ -60,3 +61,12 @@ def test_other_changes_that_cannot_be_avoided_are_named():
     with pytest.warns(UserWarning, match="Correcting 'town' also changed other values, on 1[12].html"):
         draft = draft_from_examples(labels, Reporter())
     assert towns(draft.wrapper, pages)[:11] == [*TOWNS, value]
+
+
+def test_a_first_rule_divides_the_page_where_whole_labels_do(tmp_path):
+    census = Households(tmp_path)
+    wanted, directory = census.columns("Surname"), Directory(find_pages(census.pages))
+    labels = [Example(name, wanted[name]) for name in ("house-0.html", "house-1.html")]
+    labels.append(latest := Correction("house-2.html", "Surname", wanted["house-2.html"][1]["Surname"]))
+    new = next(amendments(None, gather_from(directory, labels, infer_schema(labels), Quiet()), ("Surname",), latest))
+    assert {name: new.wrapper.run(directory.load(name)).records for name in wanted} == wanted

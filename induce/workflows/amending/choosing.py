@@ -119,7 +119,8 @@ def _variants(site: Site) -> Iterator[Variant]:
     nodes = site.nodes or ((Data(site.record.name),) if len(home) > 1 or not has_row else ())
     own = _lessons(site, nodes, home, full[len(home) :])
     outside = [one for one in site.corrections if not (one.is_wrong or (own and own.holding_of(one)))]
-    is_new_list = has_row and not (own and own.node and rows.is_list(nodes, own.node))
+    is_listed = not site.wrapper and any(len(one.records) > 1 for _, one in site.training_set.labelled)
+    is_new_list = (has_row or is_listed) and not (own and own.node and rows.is_list(nodes, own.node))
     around = _lessons(site, nodes, outer[0], home[len(outer[0]) :])
     if own and not site.path:
         yield from rows.without_rejected(own)

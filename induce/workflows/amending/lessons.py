@@ -131,8 +131,9 @@ class Lessons:
             records = corrected(document, records, self.group, replace(one, field=name, row=row))
         if member.children and added and (touched := self._with_a_new_field(records)):
             return LabelledFragment(part.fragment, touched, True)
-        # One item and any number of unknown others would fit nearly any pattern.
-        is_open = not is_whole and len(items_at(records, self.member)) > 1
+        # One item and any number of unknown others would fit nearly any pattern, unless whole labels show the list.
+        is_shown = member.repeats and any(one.fields for one in self._whole())
+        is_open = not is_whole and (is_shown or len(items_at(records, self.member)) > 1)
         return LabelledFragment(part.fragment, records[0] if records else {}, is_open)
 
     def _with_a_new_field(self, records: list[Record]) -> Record | None:
