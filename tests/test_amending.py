@@ -1,5 +1,7 @@
 """A correction mends its own fault, and leaves the other pages as they were."""
 
+from dataclasses import replace
+
 import pytest
 
 from induce import Wrapper
@@ -10,8 +12,10 @@ from induce.pages import Page, find_pages
 from induce.pages.sources.directory import Directory
 from induce.records import Located
 from induce.reporting import Quiet, Reporter
+from induce.workbench.teaching import Teacher
 from induce.workflows.amending.choosing import amendments
 from induce.workflows.drafting import draft_from_examples
+from induce.workflows.edits import edited_units
 from tests.support.households import Households
 
 TOWNS = "Skelby Marwick Otterby Carrow Denholm Thorne Alnby Harwick Belford Norham".split()
@@ -44,6 +48,12 @@ def test_a_value_is_trimmed_after_the_old_steps():
     new = next(amendments(Wrapper.parse(RULES), labels, ("town",)))
     assert towns(new.wrapper, pages) == [*TOWNS, None, None, "Eston", "Yarm"]
     assert not new.side_effects and r"^[\s\d:]*+(.+)" in new.wrapper.to_patml()
+
+
+def test_a_typed_rule_that_was_mended_is_still_an_edit():
+    _, labels = site(["Born: 1850 Eston [4]"], "Eston")
+    taught = Teacher().teach(typed := Wrapper.parse(RULES), labels, ("town",), labels.corrections[0][1])
+    assert edited_units(replace(typed, nodes=taught.nodes, profile=taught.profile)) == [("town",)]
 
 
 @pytest.mark.parametrize("value", ["Newport, Salop", "Newport, Salop--East"])

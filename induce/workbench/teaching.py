@@ -80,12 +80,13 @@ def _taught(old: Wrapper | None, new: Amendment, pages: list[Page], path: FieldP
 
 
 def _profile(old: Wrapper | None, new: Amendment, path: FieldPath) -> Profile | None:
-    """The new rule is the learner's. A list in which a person typed another rule remains theirs."""
+    """The new rule is the learner's. One that keeps typed steps, or a list with another typed rule, stays an edit."""
     if old and new.wrapper is old:
         return old.profile
     record, name = new.wrapper.schema.record, dotted(path)
     ruled, edited = (units_of(old.schema.record), edited_units(old)) if old else ([], [])
-    units = [unit for unit in units_of(record) if unit == path or unit not in edited or unit not in ruled]
+    typed = [unit for unit in edited if unit in ruled and (unit != path or new.is_patch)]
+    units = [unit for unit in units_of(record) if unit not in typed]
     is_outline_new = (
         not old or not has_edited_outline(old) or outline_digest(old.nodes) != outline_digest(new.wrapper.nodes)
     )
