@@ -272,7 +272,7 @@ def test_review_lists_broken_labels_then_empty_pages_then_doubts(site, learned):
     odd = induce.Page("odd", f"<html><body>{body('Ada Gale', Born='4 May 1821', Town='Hull,')}</body></html>")
     pages = [*site.pages, odd, induce.Page("empty", "<p>")]
     examples = [{"page": "1.html", "records": [site.truth["1.html"][0] | {"town": "Parish"}]}]
-    shown = review(learned, learned, pages, gather(site.pages, examples, None, Quiet()).labelled)
+    shown = review(learned, pages, gather(site.pages, examples, None, Quiet()))
     assert [(one["page"], one["field"], one["reason"]) for one in shown["doubts"]] == [
         ("1.html", "town", 'its label is "Parish"'),
         ("empty", "*", "it gave no record"),

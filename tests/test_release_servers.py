@@ -38,7 +38,8 @@ def test_the_workbench(browser, release, tmp_path):
     files = ["--schema", release / "books.xsd", "--examples", release / f"labels/{CARDS}.jsonl"]
     with served(tmp_path, "edit", release.wrapper(CARDS), release.pages(CARDS), *files, browser) as address:
         shown = httpx.get(f"{address}api/project").text
-    assert all(text in shown for text in (f"{CARDS}.patml", "books.xsd", "price", *release.records(CARDS)))
+    only_in_the_schema = "cost, asking"
+    assert all(text in shown for text in (f"{CARDS}.patml", only_in_the_schema, "price", *release.records(CARDS)))
 
 
 def test_the_workbench_reads_the_labels_that_it_is_given(release):

@@ -34,3 +34,24 @@ def test_it_works_again_after_a_cancelling_and_after_a_crash(tmp_path):
     with pytest.raises(InduceError, match="Learning failed"):
         worker.call(crashes)
     assert worker.call(Teacher.runners_up) == []
+
+
+def answers_late(teacher):
+    return CancelsOnArrival()
+
+
+class CancelsOnArrival:
+    worker = None
+
+    def __reduce__(self):
+        return cancel, ()
+
+
+def cancel():
+    CancelsOnArrival.worker.cancel()
+
+
+def test_a_cancelling_that_comes_with_the_answer_spares_the_next_call():
+    CancelsOnArrival.worker = worker = Worker([])
+    worker.call(answers_late)
+    assert worker.call(Teacher.runners_up) == []

@@ -20,10 +20,10 @@ class Worker:
     def __init__(self, pages: list[Page]) -> None:
         self._pages = pages
         self._turn = threading.Lock()
-        self._is_cancelled = False
         self._start()
 
     def _start(self) -> None:
+        self._is_cancelled = False
         context = multiprocessing.get_context("spawn")
         self._pipe, other_end = context.Pipe()
         self._process = context.Process(target=_serve, args=(other_end,), daemon=True)
@@ -31,6 +31,10 @@ class Worker:
         other_end.close()
         self._preparing = threading.Thread(target=self._prepare, args=(self._pipe,), daemon=True)
         self._preparing.start()
+
+    def _restart(self) -> None:
+        self._process.join()
+        self._start()
 
     def _prepare(self, pipe: Any) -> None:
         with suppress(EOFError, OSError):
@@ -44,16 +48,18 @@ class Worker:
         **named: Arguments.kwargs,
     ) -> Answer:
         with self._turn:
-            self._is_cancelled = False
+            # The last call may have been cancelled just as it answered.
+            if self._is_cancelled:
+                self._restart()
             self._preparing.join()
             try:
                 self._pipe.send((method, given, named))
                 answer: Answer | InduceError = self._pipe.recv()
             except (EOFError, OSError):
-                self._process.join()
-                self._start()
                 failed = "Learning failed, and the workbench's terminal says why. Try another value."
-                raise InduceError("Cancelled." if self._is_cancelled else failed) from None
+                error = InduceError("Cancelled." if self._is_cancelled else failed)
+                self._restart()
+                raise error from None
         if isinstance(answer, InduceError):
             raise answer
         return answer

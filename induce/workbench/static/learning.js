@@ -82,5 +82,7 @@ export async function learn(asked) {
 $('cancel').onclick = () => {
   cancellings++;
   say('Learning was cancelled.');
-  return call('cancel', {});
+  const cancelled = call('cancel', {});
+  // A request that came late would cancel the next learning.
+  return inTurn(() => cancelled);
 };
