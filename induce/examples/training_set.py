@@ -41,6 +41,11 @@ class TrainingSet:
     def pages(self) -> list[Page]:
         return [page for page, _ in self.labelled] + self.others
 
+    @property
+    def fields_labelled_whole(self) -> set[str]:
+        """The dotted fields that some whole page's label has."""
+        return {name for _, example in self.labelled for name in by_field(example.records)}
+
 
 def gather(
     pages: Pages,

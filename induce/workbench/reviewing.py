@@ -39,8 +39,7 @@ def _observed(wrapper: Wrapper, pages: list[Page]) -> Iterator[Observation]:
 
 
 def labelled_fields(labels: TrainingSet) -> set[str]:
-    whole = {name for _, example in labels.labelled for name in by_field(example.records)}
-    return whole | {dotted(one.path) for _, one in labels.corrections if one.field}
+    return labels.fields_labelled_whole | {dotted(one.path) for _, one in labels.corrections if one.field}
 
 
 def review(wrapper: Wrapper, pages: list[Page], labels: TrainingSet) -> dict[str, Any]:
@@ -82,9 +81,8 @@ def review(wrapper: Wrapper, pages: list[Page], labels: TrainingSet) -> dict[str
 def _unchecked_absences(seen: list[Observation], labels: TrainingSet) -> dict[str, Doubts]:
     """By page. Pointing at values never says where a field is absent, so a few such pages are worth a look."""
     given = [(page.name, dotted(one.path), one.is_wrong) for page, one in labels.corrections if one.field]
-    whole = {name for _, example in labels.labelled for name in by_field(example.records)}
     absences: dict[str, Doubts] = {}
-    for name in sorted({name for _, name, is_wrong in given if not is_wrong} - whole):
+    for name in sorted({name for _, name, is_wrong in given if not is_wrong} - labels.fields_labelled_whole):
         lacking = [one.page.name for one in seen if one.extraction.records and name not in one.values]
         lacking = [page for page in lacking if (page, name, True) not in given]
         reason = f"it is missing on {len(lacking)} of {len(seen)} pages, and no label says that it may be"

@@ -18,7 +18,6 @@ from induce.pages.document import Document
 from induce.patml import Wrapper
 from induce.patml.profile import SecondOpinion
 from induce.patml_export import export, export_bare
-from induce.records import leaves
 from induce.reporting import Reporter
 from induce.schema import FieldPath, dotted
 from induce.workflows.amending.choosing import amendments
@@ -130,11 +129,11 @@ def _steps(labels: TrainingSet) -> Iterator[tuple[FieldPath, TrainingSet]]:
 
     A rule that came from whole labels is mended for one correction after another, as it was in the workbench.
     """
-    whole = {path for _, example in labels.labelled for path, _ in leaves(example.records)}
+    whole = labels.fields_labelled_whole
     corrections = sorted((one for _, one in labels.corrections), key=lambda one: (not one.field, not one.row))
     for path in dict.fromkeys(one.path for one in corrections):
         own = [one for _, one in labels.corrections if one.path == path]
-        for end in range(1 if path in whole else len(own), len(own) + 1):
+        for end in range(1 if dotted(path) in whole else len(own), len(own) + 1):
             yield path, replace(labels, corrections=[pair for pair in labels.corrections if pair[1] not in own[end:]])
 
 

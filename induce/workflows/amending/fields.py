@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from induce.examples.labels import Correction
 from induce.learning.context import Context
@@ -23,7 +22,7 @@ from induce.patml_export import export_bare, export_within
 from induce.records import leaves
 from induce.schema import dotted
 from induce.workflows.amending.lessons import Lessons
-from induce.workflows.amending.site import Holding, Variant, holdings
+from induce.workflows.amending.site import Holding, Variant, holdings, nested
 
 RUNNERS_UP = 3
 
@@ -63,10 +62,8 @@ def carried(lessons: Lessons) -> Variant | None:
         parts = lessons.parts[lessons.site.documents[one.page]]
         after = (part.fragment for part in parts if not one.span or one.span[1] <= part.fragment.start)
         if not one.is_wrong and (first := next(after, None)) and _heads(one, parts):
-            fields: Any = [one.value] if lessons.group.at(lessons.member).repeats else one.value
-            for name in reversed(lessons.member):
-                fields = {name: fields}
-            pairs.append(Pair(first, Item({}, fields)))
+            value = [one.value] if lessons.group.at(lessons.member).repeats else one.value
+            pairs.append(Pair(first, Item({}, nested(lessons.member, value))))
     if not pairs:
         return None
     level = _level(lessons, [LabelledFragment(fragment, item.carried) for fragment, item in pairs])

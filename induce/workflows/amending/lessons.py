@@ -20,7 +20,7 @@ from induce.patml.nodes import fields_in
 from induce.records import Located, Record, leaves, located_leaves, select
 from induce.schema import Field, FieldPath, dotted
 from induce.schema.listed import spelled
-from induce.workflows.amending.site import Holding, Site, holdings, items_at
+from induce.workflows.amending.site import Holding, Site, holdings, items_at, nested
 
 _STAND_INS = 3
 _ROWS_OF_A_STAND_IN = 20
@@ -73,7 +73,7 @@ class Lessons:
         return [self._corrected(part, own) for part, own in self.corrections.items()]
 
     def labelled(self) -> list[LabelledFragment]:
-        found = {one.fragment: one for one in self._whole()}
+        found = {one.fragment: one for one in self._whole}
         whole = {one.document for one in found}
         found |= {
             part.fragment: self._corrected(part, own)
@@ -88,6 +88,7 @@ class Lessons:
     def _instances(self, records: list[Record]) -> list[Any]:
         return items_at([{self.site.record.name: records}], self.home)
 
+    @cached_property
     def _whole(self) -> list[LabelledFragment]:
         reader, found = Reader(), []
         ruled = {data.name for data, _ in fields_in(_not_carried(self.node.children if self.node else ()))}
@@ -132,7 +133,7 @@ class Lessons:
         if member.children and added and (touched := self._with_a_new_field(records)):
             return LabelledFragment(part.fragment, touched, True)
         # One item and any number of unknown others would fit nearly any pattern, unless whole labels show the list.
-        is_shown = member.repeats and any(one.fields for one in self._whole())
+        is_shown = member.repeats and any(one.fields for one in self._whole)
         is_open = not is_whole and (is_shown or len(items_at(records, self.member)) > 1)
         return LabelledFragment(part.fragment, records[0] if records else {}, is_open)
 
@@ -143,10 +144,7 @@ class Lessons:
         having = [item for item in items if items_at([item], path)]
         if len(items) < 2 or len(having) > len(self.site.corrections):
             return None
-        fields: Any = having
-        for name in reversed(self.member):
-            fields = {name: fields}
-        return dict(fields)
+        return dict(nested(self.member, having))
 
     def _stand_ins(self) -> list[LabelledFragment]:
         """A rule that only misses a value, or reads one too many, is trusted where nothing casts doubt on it."""

@@ -16,7 +16,7 @@ from induce.patml.editing.members import data_at, only, routes, swapped, with_ru
 from induce.patml_export import export_within
 from induce.records import Located, leaves
 from induce.schema import FieldPath
-from induce.workflows.amending.site import Site, Variant, holdings
+from induce.workflows.amending.site import Site, Variant, holdings, nested
 
 _LAST_TOKEN = re.compile(r"(?:^|>|&\w+;|\w+|\S)\s*$")
 _LOOKED_BACK = 60
@@ -74,7 +74,7 @@ class Patch:
             for part in parts:
                 if one.page == part.document.name and (value := _within(part, [one.value])):
                     wanted[part] = None if one.is_wrong else value
-        labelled = [LabelledFragment(part, _nested(member, value) if value else {}) for part, value in wanted.items()]
+        labelled = [LabelledFragment(part, nested(member, value) if value else {}) for part, value in wanted.items()]
         context = site.context(list(leaves([one.fields for one in labelled])))
         above = site.path[: -len(member)]
         group = site.record.at(above)
@@ -123,7 +123,3 @@ def _parts(site: Site, node: Node, document: Document) -> list[Fragment]:
 
 def _within(part: Fragment, values: list[Any]) -> Located | None:
     return next((one for one in values if isinstance(one, Located) and part.holds(part.at(*one.span))), None)
-
-
-def _nested(path: FieldPath, value: Any) -> Any:
-    return {path[0]: _nested(path[1:], value)} if path else value

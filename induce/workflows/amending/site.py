@@ -73,6 +73,11 @@ def items_at(records: list[Record], path: FieldPath) -> list[Any]:
     return items
 
 
+def nested(path: FieldPath, value: Any) -> Any:
+    """A value within the groups that lead to it."""
+    return {path[0]: nested(path[1:], value)} if path else value
+
+
 def holdings(nodes: Nodes, group: Node | None, document: Document) -> list[Holding]:
     """What the children of one node receive on a page. With no node, that is the page."""
     finder = Finder(Run("", document.page))
