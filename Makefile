@@ -33,7 +33,7 @@ $(VENV)/base: pyproject.toml
 
 $(VENV)/all: $(VENV)/base
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable ".[dev,label,model,ray,web]"
+	$(BIN)/pip install --quiet --editable ".[crawl,dev,label,model,parquet,ray,render,web]"
 	touch $@
 
 # Biome depends only on its own binaries, of the same version, so package.json pins all that a lock file would.

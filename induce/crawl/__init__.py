@@ -1,0 +1,1 @@
+"""Saving the pages of a site, from its address."""
