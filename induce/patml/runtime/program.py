@@ -33,6 +33,10 @@ class Extraction:
     """What read the page, where there was a choice."""
     doubts: dict[str, str] | None = None
     """On request: why a dotted field may be wrong. The key `*` stands for the whole page."""
+    address: str | None = None
+    """For GEDCOM: where the page came from, if that is known and is not its name."""
+    title: str | None = None
+    """For GEDCOM: the page's own title."""
 
 
 def located_records(extraction: Extraction) -> list[Record]:
