@@ -3,6 +3,7 @@
 import calendar
 import re
 import unicodedata
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -69,3 +70,15 @@ def day_in(written: str, order: Order | None = None) -> Day | None:
     if month and day > calendar.monthrange(int(number) + bool(second), month)[1]:
         return None
     return Day(int(number), month, day, following if second else "")
+
+
+def order_shown(written: str) -> Order | None:
+    """The order of day and month that a date in figures proves, by being a date in that order alone."""
+    possible = [order for order in Order if day_in(written, order)]
+    return possible[0] if len(possible) == 1 else None
+
+
+def settled_order(dates: Iterable[str]) -> Order | None:
+    """The order of a site's dates. None if no date proves one, or if they contradict each other."""
+    shown = set(filter(None, map(order_shown, dates)))
+    return shown.pop() if len(shown) == 1 else None

@@ -1,14 +1,13 @@
 """GEDCOM 5.5.1, with a source for each page."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 
 from induce.errors import OutputError
 from induce.output.family_tree import EVENTS, Family, FamilyTree, Person, text_of
 from induce.output.gedcom_values import gedcom_date, gedcom_name
-from induce.patml import Record
-from induce.schema import Field
+from induce.patml import Extraction, Record
+from induce.schema import Field, dotted
 
 _HEAD = (
     "0 HEAD|1 SOUR induce|1 SUBM @U1@|1 GEDC|2 VERS 5.5.1|2 FORM LINEAGE-LINKED|1 CHAR UTF-8|0 @U1@ SUBM|1 NAME induce"
@@ -17,19 +16,29 @@ _HEAD = (
 _LINE_BYTES = 230
 
 
-def require_people(record: Field) -> None:
+def is_people(record: Field) -> bool:
     names = {member.name for member in record.children}
-    if "name" not in names or not (record.name == "person" or names & {*EVENTS, "father", "mother", "marriages"}):
+    return "name" in names and bool(record.name == "person" or names & {*EVENTS, "father", "mother", "marriages"})
+
+
+def require_people(record: Field) -> None:
+    if not is_people(record):
         raise OutputError("GEDCOM needs the fields of the genealogy schema, and these are others. Use --format csv.")
 
 
-def gedcom_lines(json_lines: Iterable[str]) -> Iterator[str]:
-    pages = [json.loads(line) for line in json_lines]
-    tree = FamilyTree(pages)
-    sources = {name: n for n, name in enumerate(dict.fromkeys(page["page"] for page in pages if page["records"]), 1)}
+def noted_fields(record: Field) -> list[str]:
+    """The dotted fields that GEDCOM has no tag for."""
+    tagged = {*EVENTS, "name", "gender", "father", "mother", "marriages"}
+    return [dotted(path) for path in record.leaves() if path[0] not in tagged]
+
+
+def gedcom_lines(pages: Iterable[Extraction]) -> Iterator[str]:
+    lines = [vars(one) for one in pages]
+    tree = FamilyTree(lines)
+    sources = {name: n for n, name in enumerate(dict.fromkeys(page["page"] for page in lines if page["records"]), 1)}
     yield "".join(f"{line}\r\n" for line in _HEAD.split("|"))
-    for lines in (*(_person(one, sources) for one in tree.people), *(_family(one, sources) for one in tree.families)):
-        yield "".join(f"{line}\r\n" for line in lines)
+    for own in (*(_person(one, sources) for one in tree.people), *(_family(one, sources) for one in tree.families)):
+        yield "".join(f"{line}\r\n" for line in own)
     for name, number in sources.items():
         yield "".join(f"{line}\r\n" for line in (f"0 @S{number}@ SOUR", *_text(1, "TITL", name)))
     yield "0 TRLR\r\n"
