@@ -6,6 +6,7 @@ from typing import NamedTuple
 from induce.pages.packing import Unreadable, unpacked
 
 _MHTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type:\s*multipart/related", re.I)
+_SITEMAP = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
 _HEADER_BYTES = 8192
 _TAR_MARK_AT = 257
 _ARCHIVES = {
@@ -35,6 +36,10 @@ def charset_in(content_type: str) -> str | None:
     message = Message()
     message["content-type"] = content_type
     return message.get_content_charset()
+
+
+def is_sitemap(data: bytes) -> bool:
+    return bool(_SITEMAP.match(data, 0, _HEADER_BYTES))
 
 
 def unwrapped(content: Content) -> Content:
