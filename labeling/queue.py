@@ -99,7 +99,7 @@ class Queue:
             return
         copy = task.data["html"] if task else self._copy(page)
         if name not in self._predicted:
-            records = located_records(wrapper.run(page, spans=True)) if wrapper else []
+            records = located_records(wrapper.program.run(page, spans=True)) if wrapper else []
             results = to_results(records, self.job.schema, Document(page), prepared_offsets(copy, page.source))
         else:
             results = self._predicted[name]

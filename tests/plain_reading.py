@@ -7,7 +7,6 @@ import regex
 from induce.pages.scripts import json_in
 from induce.pages.text import attribute_text, visible_text
 from induce.patml import Choice, Data, Unit
-from induce.patml.runtime.conversions import number
 from induce.patml.units.elements import parse_selector, select
 from induce.patml.units.grids import grids_in, lines_in
 from induce.patml.units.paths import follow, parse_path
@@ -72,8 +71,7 @@ def returned(nodes, part, page, group, read=visible_text):
         if isinstance(node, Data):
             own = group.at((node.name,))
             if inner := returned(node.children, part, page, own, attribute_text if node.attribute else visible_text):
-                content = element(inner, own)
-                found.append((node, (node.type and number(content, ".")) or content))
+                found.append((node, element(inner, own)))
         elif isinstance(node, Choice):
             found += next(filter(None, (returned([child], part, page, group, read) for child in node.children)), [])
         else:

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from induce.errors import WrapperError
 from induce.patml import Choice, Data, Expression, Pattern, Unit, Wrapper
-from induce.patml.nodes import Type
 from induce.records import leaves
 from tests import plain_reading
 
@@ -58,9 +57,7 @@ def patterns(expressions, children):
 
 def trees(expressions):
     values = st.builds(
-        lambda name, children, attribute: Data(
-            name, children, name == "list", attribute, type=Type.NUMBER if name == "count" else None
-        ),
+        lambda name, children, attribute: Data(name, children, name == "list", attribute),
         st.sampled_from(["one", "two", "list", "count"]),
         st.just(()) | some(patterns(expressions, st.just(()))),
         st.sampled_from([False, False, True]),

@@ -38,7 +38,7 @@ class Forecast:
 
     @classmethod
     def on(cls, doubter: Doubter, pages: Iterable[Page]) -> "Forecast":
-        verdicts = ((page.name, doubter.verdict(page, doubter.wrapper.run(page).records)) for page in pages)
+        verdicts = ((page.name, doubter.verdict(page, doubter.wrapper.program.run(page).records)) for page in pages)
         return cls(doubter, {name: verdict for name, verdict in verdicts if verdict.findings})
 
     def field(self, name: str) -> float | None:

@@ -68,7 +68,9 @@ def with_standards(
 
     def case(one: Known) -> _Case:
         own = (
-            filled[one.page.name][1] if one.page.name in filled else located_records(wrapper.run(one.page, spans=True))
+            filled[one.page.name][1]
+            if one.page.name in filled
+            else located_records(wrapper.program.run(one.page, spans=True))
         )
         return _Case(one.page, Columns(one.records), Columns(own), one.partial, one.unknown)
 
@@ -170,6 +172,6 @@ def _with_site(standard: Standard, cases: list[_Case], site: list[tuple[str, Col
 def _where_it_agrees(opinion: SecondOpinion, cases: list[_Case], quorum: int) -> SecondOpinion:
     """A rival was tried on its own. Among other rivals, or after a redesign, it may fail, and then says nothing."""
     wrapper = Wrapper(opinion.nodes)
-    pairs = [(Columns(wrapper.run(one.page).records), one.read) for one in cases]
+    pairs = [(Columns(wrapper.program.run(one.page).records), one.read) for one in cases]
     failures = Counter(name for name in opinion.trust for a, b in pairs if any(differences(a.of(name), b.of(name))))
     return replace(opinion, trust={name: own for name, own in opinion.trust.items() if failures[name] < quorum})

@@ -39,7 +39,7 @@ class Observation:
 
     @classmethod
     def of(cls, wrapper: Wrapper, page: Page) -> "Observation":
-        return cls(page, wrapper.run(page, spans=True))
+        return cls(page, wrapper.program.run(page, spans=True))
 
     @cached_property
     def document(self) -> Document:

@@ -80,7 +80,7 @@ def score_model(model: Classifier, site: LabelledSite, reporter: Reporter, secon
     started = time.perf_counter()
     try:
         wrapper = draft_from_classifier(site.directory, model, Quiet()).wrapper
-        ruled = {name: wrapper.run(site.page(name)).records for name in site.truth}
+        ruled = {name: wrapper.program.run(site.page(name)).records for name in site.truth}
     except ExampleError as error:
         reporter.problem(f"{site.name}: {error}")
         ruled = {name: [] for name in site.truth}

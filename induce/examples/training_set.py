@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from induce.errors import ExampleError
+from induce.examples.agreeing import Meant, agreed
 from induce.examples.conforming import conform
 from induce.examples.correcting import checked, corrected, latest
 from induce.examples.inferring import infer_schema, with_corrected_fields
@@ -36,6 +37,7 @@ class TrainingSet:
     """Those of a page or a field that no whole label has. Their pages are among the labelled or the others."""
     corrected: frozenset[str] = frozenset()
     """The names of the pages that have any correction."""
+    meant: Meant = field(default_factory=dict)
 
     @property
     def pages(self) -> list[Page]:
@@ -87,10 +89,16 @@ def settled(directory: Directory, labels: Sequence[Label], schema: Schema) -> Tr
     """The labels checked against their pages and each other, with no other pages than those that they speak of."""
     schema = replace(schema, record=with_corrected_fields(schema.record, labels))
     whole: dict[str, tuple[Page, Example]] = {}
-    faults = []
+    conforming, faults = [], []
     for page, example in pair_with_pages([one for one in labels if isinstance(one, Example)], directory):
         try:
-            whole[page.name] = page, replace(check_labels(page, conform(example, schema)), content=None)
+            conforming.append((page, conform(example, schema)))
+        except ExampleError as error:
+            faults.append(str(error))
+    respelled, meant = agreed(conforming, schema.record)
+    for page, example in respelled:
+        try:
+            whole[page.name] = page, replace(check_labels(page, example), content=None)
         except ExampleError as error:
             faults.append(str(error))
     if faults:
@@ -117,4 +125,4 @@ def settled(directory: Directory, labels: Sequence[Label], schema: Schema) -> Tr
     unknown = frozenset(dotted(one.path) for _, one in loose) - known
     labelled = [(page, replace(example, unknown=unknown)) for page, example in whole.values()]
     others = list(dict.fromkeys(page for page, _ in loose if page.name not in whole))
-    return TrainingSet(labelled, others, schema, loose, frozenset(one.page for one in valid))
+    return TrainingSet(labelled, others, schema, loose, frozenset(one.page for one in valid), meant)

@@ -40,7 +40,7 @@ def best_fit(wrappers: list[Wrapper], page: Page) -> Fitting | None:
 
     A wrapper that was stopped may have found nothing for that reason alone, so it counts too.
     """
-    found = [(wrapper, own) for wrapper in wrappers if (own := wrapper.run(page)).records or stopped_in(own)]
+    found = [(wrapper, own) for wrapper in wrappers if (own := wrapper.program.run(page)).records or stopped_in(own)]
     marks = marks_in(page.source) if found else set()
 
     def share(profile: Profile | None) -> float:

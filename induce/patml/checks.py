@@ -2,10 +2,11 @@
 
 from induce.errors import WrapperError
 from induce.patml.dialect import compile_expression
-from induce.patml.nodes import FORMATS, Choice, Data, Expression, Node, Pattern, Unit, fields_in, is_group, walk
+from induce.patml.nodes import Choice, Data, Expression, Node, Pattern, Unit, fields_in, is_group, walk
+from induce.patml.runtime.conversions import formats_of
 from induce.patml.units.elements import parse_selector
 from induce.patml.units.paths import parse_path
-from induce.schema import Field
+from induce.schema import Field, Type
 
 
 def check(nodes: tuple[Node, ...], name: str) -> Field:
@@ -68,14 +69,17 @@ def _check_cells(nodes: tuple[Node, ...], name: str, in_line: bool) -> None:
 def _check_type(data: Data, name: str) -> None:
     if data.type and is_group(data):
         raise _error(name, data, "is a group, and only a value has a type. Remove the type.")
-    allowed = FORMATS[data.type] if data.type else ()
-    if data.format and data.format not in allowed:
+    allowed = formats_of(data.type) if data.type else ()
+    is_address = data.type is Type.ADDRESS
+    if data.format and data.format not in allowed and not (is_address and "://" in data.format):
         advice = f"Use {' or '.join(map(repr, allowed))}." if allowed else "Remove it, or set a type that has one."
+        advice = "Give the address that the saved pages stand under." if is_address else advice
         raise _error(name, data, f"cannot have the format {data.format!r}. {advice}")
 
 
 def _field(namesakes: list[tuple[Data, bool]], name: str) -> Field:
     first, repeats = namesakes[0]
+    typed = max((data for data, _ in namesakes), key=lambda data: (bool(data.type), bool(data.format)))
     members: dict[str, list[tuple[Data, bool]]] = {}
     # An empty <data> beside a group of its name would be a value where the other is a group.
     for data, its_repeats in namesakes:
@@ -84,6 +88,8 @@ def _field(namesakes: list[tuple[Data, bool]], name: str) -> Field:
         if is_group(data) != is_group(first):
             raise _error(name, data, f"is a group here or on line {first.line}, not both. Rename one.")
         _check_type(data, name)
+        if data.type not in (None, typed.type) or data.format not in (None, typed.format):
+            raise _error(name, data, f"has one type or format here and another on line {typed.line}. Give both one.")
         if is_group(data):
             _check_no_loose_text(data.children, name)
         for member in fields_in(data.children):
@@ -95,4 +101,5 @@ def _field(namesakes: list[tuple[Data, bool]], name: str) -> Field:
             raise _error(name, data, f"has the key '{data.key}', which is not a single value in it. Name one that is.")
     order = [member for data, _ in namesakes for member in data.order if member in children]
     ordered = tuple(children[member] for member in dict.fromkeys([*order, *children]))
-    return Field(first.name, ordered, repeats, any(data.required for data, _ in namesakes))
+    required = any(data.required for data, _ in namesakes)
+    return Field(first.name, ordered, repeats, required, type=typed.type, format=typed.format)

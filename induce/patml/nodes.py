@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from induce.schema import Type
+
 
 @dataclass(frozen=True, kw_only=True)
 class Commented:
@@ -46,15 +48,6 @@ class Pattern(Commented):
 @dataclass(frozen=True)
 class Choice(Commented):
     children: tuple["Node", ...]
-
-
-class Type(StrEnum):
-    NUMBER = "number"
-    DATE = "date"
-    ADDRESS = "address"
-
-
-FORMATS = {Type.NUMBER: (".", ","), Type.DATE: ("dmy", "mdy"), Type.ADDRESS: ()}
 
 
 @dataclass(frozen=True)

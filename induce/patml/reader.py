@@ -7,7 +7,8 @@ from typing import Any
 from lxml import etree
 
 from induce.errors import WrapperError
-from induce.patml.nodes import Choice, Data, Expression, Node, Pattern, Type, Unit
+from induce.patml.nodes import Choice, Data, Expression, Node, Pattern, Unit
+from induce.schema import Type
 
 VERSIONS = ("1", "2")
 MAX_NESTING = 60

@@ -17,7 +17,7 @@ from induce.patml.checks import check
 from induce.patml.editing.preserving import preserving
 from induce.patml.nodes import Node, version_of
 from induce.patml.profile import Profile, profile_lines, read_profile
-from induce.patml.runtime.program import Extraction, Program
+from induce.patml.runtime.program import Extraction, Program, with_types
 from induce.schema import Schema
 
 _CHECKSUM = re.compile(r' checksum="(\w*)"')
@@ -94,7 +94,7 @@ class Wrapper:
         """Extract the records of one page, given as a Page, as HTML or as the bytes of a file."""
         if not isinstance(page, Page):
             page = Page("page", page) if isinstance(page, str) else Page.from_bytes("page", page)
-        return self.program.run(page, spans)
+        return with_types(self.program.run(page, spans), self.schema.record, page)
 
     @cached_property
     def program(self) -> Program:

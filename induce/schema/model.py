@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from dataclasses import field as option
+from enum import StrEnum
+from functools import cached_property
 
 FieldPath = tuple[str, ...]
 
@@ -22,6 +24,17 @@ def dotted(path: FieldPath) -> str:
 def plain_name(name: str) -> str:
     """A name without its spelling: `BirthDate`, `birth.date` and `Birth date` are all `birthdate`."""
     return "".join(filter(str.isalnum, name.casefold()))
+
+
+class Type(StrEnum):
+    """What a value's text is read as. docs/types.md describes each."""
+
+    DECIMAL = "decimal"
+    INTEGER = "integer"
+    DAY = "day"
+    ADDRESS = "address"
+    NUMBER = "number"
+    DATE = "date"
 
 
 @dataclass(frozen=True)
@@ -72,6 +85,18 @@ class Field:
     repeats: bool = False
     required: bool = False
     frame: Frame = option(default=Frame(), compare=False, repr=False)
+    type: Type | None = option(default=None, compare=False, repr=False)
+    format: str | None = option(default=None, compare=False, repr=False)
+    """How a wrapper's site writes values of the type."""
+
+    @cached_property
+    def has_types(self) -> bool:
+        return bool(self.type) or any(child.has_types for child in self.children)
+
+    @property
+    def as_group(self) -> "Field":
+        """A record that is a single value is held as a group of that value."""
+        return self if self.children else Field(self.name, (self,))
 
     def walk(self, path: FieldPath = ()) -> Iterator[tuple[FieldPath, "Field"]]:
         """Every field below this one, parents first."""

@@ -11,7 +11,7 @@ from lxml import etree
 from induce.errors import SchemaError
 from induce.files import StrPath, parse_xml, read_xml
 from induce.schema.frames import add_frame, read_frame
-from induce.schema.model import MAX_DEPTH, MAX_FIELDS, Field, Schema
+from induce.schema.model import MAX_DEPTH, MAX_FIELDS, Field, Schema, Type
 
 BUILT_IN = ("genealogy", "cars")
 XS = "{http://www.w3.org/2001/XMLSchema}"
@@ -19,6 +19,16 @@ OWN = "urn:induce"
 _TRUE_NAME = f"{{{OWN}}}name"
 
 _UNSUPPORTED = "include import redefine override attribute attributeGroup any group complexContent".split()
+# The first of each is the one that is written.
+_BUILT_IN_TYPES = {
+    Type.DECIMAL: "decimal double float".split(),
+    Type.INTEGER: (
+        "integer int long short byte positiveInteger negativeInteger nonPositiveInteger nonNegativeInteger"
+        " unsignedInt unsignedLong unsignedShort unsignedByte"
+    ).split(),
+    Type.DAY: ["date"],
+    Type.ADDRESS: ["anyURI"],
+}
 
 
 def load_schema(schema: StrPath | Schema) -> Schema:
@@ -91,9 +101,20 @@ class _Reader:
             raise self.error(
                 declared, f"the frame of '{declared.get('name')}' {cause}. See docs/examples.md."
             ) from None
-        return Field(
-            declared.get(_TRUE_NAME) or declared.get("name") or "", children, repeats or _many(node), required, frame
-        )
+        name = declared.get(_TRUE_NAME) or declared.get("name") or ""
+        return Field(name, children, repeats or _many(node), required, frame, self.type_of(declared))
+
+    def type_of(self, node: etree._Element) -> Type | None:
+        """By the built-in type that an element has, or that its own type narrows."""
+        for _depth in range(MAX_DEPTH):
+            prefix, _, name = (node.get("type") or node.get("base") or "").rpartition(":")
+            if name and node.nsmap.get(prefix or None) == XS.strip("{}"):
+                return next((kind for kind, names in _BUILT_IN_TYPES.items() if name in names), None)
+            simple = self.simple_types.get(name) if name else node.find(f"{XS}simpleType")
+            if simple is None or (restriction := simple.find(f"{XS}restriction")) is None:
+                return None
+            node = restriction
+        return None
 
     def members(self, group: etree._Element, depth: int, optional: bool, repeats: bool) -> list[Field]:
         fields = []
@@ -135,7 +156,7 @@ def _add_members(element: etree._Element, group: Field) -> None:
             _add_members(child, field)
         else:
             add_frame(child, field.frame)
-            child.set("type", "xs:string")
+            child.set("type", f"xs:{_BUILT_IN_TYPES[field.type][0] if field.type in _BUILT_IN_TYPES else 'string'}")
         if not field.required:
             child.set("minOccurs", "0")
         if field.repeats:

@@ -117,7 +117,7 @@ def _against_labels(wrapper: Wrapper, page: Page, example: Example, taught: set[
 
 def changes(wrapper: Wrapper | None, saved: Wrapper | None, pages: list[Page], labels: TrainingSet) -> dict[str, Any]:
     def fields(one: Wrapper | None, page: Page) -> dict[str, list[str]]:
-        return by_field(one.run(page).records) if one else {}
+        return by_field(one.program.run(page).records) if one else {}
 
     changed = []
     for seen in _observed(wrapper, pages) if wrapper else ():

@@ -19,6 +19,7 @@ from induce.workflows.amending.choosing import Amendment, amendments
 from induce.workflows.amending.opinions import with_opinions
 from induce.workflows.drafting import chance_of, no_collection
 from induce.workflows.edits import as_learned, edited_units, has_edited_outline
+from induce.workflows.typed_rules import with_typed_rules
 
 _DOCUMENTS_KEPT = 100
 _SAMPLES = 3
@@ -53,7 +54,7 @@ class Teacher:
 
     def teach(self, old: Wrapper | None, labels: TrainingSet, path: FieldPath, latest: Correction | None) -> Taught:
         found = amendments(old, labels, path, latest, self._settings, self._document_of)
-        self._rest = (_taught(old, new, labels.pages, path) for new in found)
+        self._rest = (_taught(old, new, labels, path) for new in found)
         with no_collection():
             return next(self._rest)
 
@@ -61,9 +62,10 @@ class Teacher:
         return list(self._rest)
 
 
-def _taught(old: Wrapper | None, new: Amendment, pages: list[Page], path: FieldPath) -> Taught:
+def _taught(old: Wrapper | None, new: Amendment, labels: TrainingSet, path: FieldPath) -> Taught:
     name = dotted(path)
-    records = [new.wrapper.run(page).records for page in pages]
+    new = replace(new, wrapper=with_typed_rules(new.wrapper, labels, old))
+    records = [new.wrapper.program.run(page).records for page in labels.pages]
     values = [by_field(own).get(name) for own in records]
     is_exception = new.is_patch and not new.rankings
     unranked = "The old rule, with an exception for this text" if is_exception else "The rule that is there now"

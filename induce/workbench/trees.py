@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from induce.errors import SchemaError
 from induce.patml import Choice, Data, Expression, Node, Pattern, Unit
-from induce.patml.nodes import Type, walk
-from induce.schema import Field, Frame
+from induce.patml.nodes import walk
+from induce.schema import Field, Frame, Type
 
 
 class Text(BaseModel):
@@ -45,6 +45,7 @@ class SchemaBranch(BaseModel):
     repeats: bool = False
     required: bool = False
     frame: Frame = Frame()
+    type: Type | None = None
     known: str = ""
     """The name that the rules and labels have for it, while another is being typed."""
 
@@ -115,6 +116,6 @@ def to_field(branch: SchemaBranch) -> Field:
     names = [child.name.strip() for child in branch.children]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise SchemaError(f"'{branch.name}' has two fields named '{twice}'. Rename one, or mark one as repeated.")
-    return Field(
-        branch.name.strip(), tuple(map(to_field, branch.children)), branch.repeats, branch.required, branch.frame
-    )
+    children = tuple(map(to_field, branch.children))
+    kind = None if children else branch.type
+    return Field(branch.name.strip(), children, branch.repeats, branch.required, branch.frame, kind)

@@ -30,7 +30,7 @@ class Blender:
     def _found(
         self, wrapper: Wrapper, page: Page, wanted: Counter[tuple[FieldPath, str]]
     ) -> Counter[tuple[FieldPath, str]]:
-        found = self._values(wrapper.run(page).records)
+        found = self._values(wrapper.program.run(page).records)
         return found & wanted if page.name in self.partial else found
 
     def agreement(self, wrapper: Wrapper) -> dict[FieldPath, float]:

@@ -58,7 +58,7 @@ def known_from(training_set: TrainingSet, wrapper: Wrapper) -> list[Known]:
     known = [Known(page, one.records, one.partial, one.unknown) for page, one in training_set.labelled]
     names = frozenset(map(dotted, (*training_set.schema.record.leaves(), *wrapper.schema.record.leaves())))
     for page in dict.fromkeys(page for page, _ in training_set.corrections):
-        records = located_records(wrapper.run(page, spans=True))
+        records = located_records(wrapper.program.run(page, spans=True))
         own = [one for its, one in training_set.corrections if its == page]
         right = {dotted(one.path) for one in own} - {dotted(one.path) for one in own if not agrees(records, one)}
         known.append(Known(page, records, unknown=names - right, is_whole=False))

@@ -16,6 +16,7 @@ from induce.workflows.drafting import Draft, draft_from_examples
 from induce.workflows.edits import edited_units, known_from, sealed, with_edits, wrapper_to_update
 from induce.workflows.from_model import draft_from_model
 from induce.workflows.summary import FieldSummary, summarise
+from induce.workflows.typed_rules import with_typed_rules
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ def learn(
 def finished(draft: Draft, edited: Wrapper | None = None) -> LearnResult:
     """Keep whatever a person changed in `edited`, add the profile, and run the result on the examples."""
     training_set = draft.training_set
-    wrapper = with_edits(draft.wrapper, edited, training_set.schema.record) if edited else draft.wrapper
+    wrapper = with_typed_rules(draft.wrapper, training_set, draft.base)
+    wrapper = with_edits(wrapper, edited, training_set.schema.record) if edited else wrapper
     known = known_from(training_set, wrapper)
     wrapper = sealed(
         wrapper, training_set.pages, edited or draft.base, known, draft.beliefs, training_set.schema.record

@@ -25,6 +25,7 @@ from induce.workflows.blending import Blender
 from induce.workflows.drafting import draft_from_examples, try_draft
 from induce.workflows.edits import edited_units, sealed
 from induce.workflows.summary import fault_in, missed_corrections
+from induce.workflows.typed_rules import with_typed_rules
 
 PAGES_COMPARED = 60
 PAGES_SEARCHED = 500
@@ -88,6 +89,7 @@ def repair(
         if rule_digest(old.nodes, unit) != rule_digest(best.nodes, unit):
             reporter.problem(f"'{dotted(unit)}' was edited by hand and no longer worked, so it was learned again.")
     sample = list(read_pages(directory.sample(PAGES_SAMPLED), reporter.problem))
+    best = with_typed_rules(best, replace(corrected, others=sample), old)
     right = [Known(page, example.records, example.partial) for page, example in known]
     return replace(sealed(best, sample, old, right, record=schema.record), original=old.original)
 

@@ -112,7 +112,9 @@ def advise(
         candidates = [one for one in documents if one in alike or one.name in read]
         values = (value for _, records in labelled for _, value in leaves(records))
         every = [one for one, _ in labelled] + candidates
-        located = {one.name: located_records(wrapper.run(one.page, spans=True)) for one in every} if wrapper else {}
+        located = (
+            {one.name: located_records(wrapper.program.run(one.page, spans=True)) for one in every} if wrapper else {}
+        )
         novelty = Novelty(Template(every, values), labelled, located) if candidates else None
     novel = max((_novelty_of(novelty, one) for one in candidates), default=0.0) if novelty else 0.0
     missing = map(forecast.pages_missing, forecast.doubter.panel.witnesses) if forecast else ()

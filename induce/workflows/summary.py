@@ -11,6 +11,7 @@ from induce.examples.labels import Correction, Example
 from induce.examples.training_set import TrainingSet
 from induce.pages import Page
 from induce.patml import Wrapper, located_records
+from induce.patml.runtime.conversions import typed
 from induce.records import by_field
 from induce.schema import dotted
 
@@ -56,11 +57,17 @@ def summarise(wrapper: Wrapper, training_set: TrainingSet) -> Summary:
     doubter = Doubter(wrapper)
     found, verdicts = {}, {}
     problems: dict[str, str] = {}
+    unread: dict[str, dict[str, str]] = {}
     for page in training_set.pages:
-        extraction = wrapper.run(page)
+        extraction = wrapper.program.run(page)
         found[page.name] = by_field(extraction.records)
         verdicts[page.name] = doubter.verdict(page, extraction.records)
         problems = dict.fromkeys(extraction.problems, page.name) | problems
+        for name, reason in typed(extraction.records, wrapper.schema.record, page)[1].items():
+            unread.setdefault(name, {})[page.name] = reason
+    for name, reasons in unread.items():
+        first, reason = next(iter(reasons.items()))
+        problems[f"'{name}': {reason}. Pages with such a value: {len(reasons)} of {len(found)}."] = first
     forecast = Forecast(
         doubter, {one.name: verdicts[one.name] for one in training_set.others if verdicts[one.name].findings}
     )
@@ -104,12 +111,12 @@ def _is_against_label(doubter: Doubter, name: str, verdict: Verdict, missed: lis
 
 
 def agrees_on(wrapper: Wrapper, page: Page, correction: Correction) -> bool:
-    return agrees(located_records(wrapper.run(page, spans=True)), correction)
+    return agrees(located_records(wrapper.program.run(page, spans=True)), correction)
 
 
 def missed_corrections(wrapper: Wrapper, training_set: TrainingSet) -> list[Correction]:
     pages = {page for page, _ in training_set.corrections}
-    found = {page: located_records(wrapper.run(page, spans=True)) for page in pages}
+    found = {page: located_records(wrapper.program.run(page, spans=True)) for page in pages}
     return [one for page, one in training_set.corrections if not agrees(found[page], one)]
 
 
@@ -122,6 +129,6 @@ def fault_in(correction: Correction) -> str:
 
 def wrong_fields(wrapper: Wrapper, page: Page, example: Example) -> dict[str, tuple[list[str], list[str]]]:
     """Where a wrapper fails a page's labels: each field's values that it misses, and those that it should not find."""
-    found, wanted = by_field(wrapper.run(page).records), by_field(example.records)
+    found, wanted = by_field(wrapper.program.run(page).records), by_field(example.records)
     pairs = {name: differences(found.get(name, []), wanted.get(name, []), example.partial) for name in wanted | found}
     return {name: pair for name, pair in pairs.items() if any(pair) and name not in example.unknown}

@@ -55,7 +55,9 @@ class TrainingSite:
     @classmethod
     def of_wrapper(cls, name: str, wrapper: Wrapper, pages: list[Page]) -> "TrainingSite":
         return cls(
-            name, [(page, Example(page.name, wrapper.run(page).records, origin=name)) for page in pages], wrapper
+            name,
+            [(page, Example(page.name, wrapper.program.run(page).records, origin=name)) for page in pages],
+            wrapper,
         )
 
     def marked(self, schema: Schema, reporter: Reporter) -> MarkedSite:
@@ -80,7 +82,7 @@ def _learned(labelled: list[tuple[Page, Example]], schema: Schema, reporter: Rep
 def _marked(page: Page, example: Example, wrapper: Wrapper | None, template: Template) -> MarkedPage:
     document = Document(page)
     ruled: dict[tuple[FieldPath, str], list[Span]] = {}
-    for path, found in located_leaves(located_records(wrapper.run(page, spans=True))) if wrapper else ():
+    for path, found in located_leaves(located_records(wrapper.program.run(page, spans=True))) if wrapper else ():
         ruled.setdefault((path, squeeze(found)), []).append(found.span)
     marks, unsure = [], []
     for path, value in dict.fromkeys(leaves(example.records)):

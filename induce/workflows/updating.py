@@ -20,7 +20,7 @@ def with_new_profile(wrapper: Wrapper, pages: Pages, reporter: Reporter) -> Wrap
     read = list(read_pages(sample, reporter.problem))
     if unread := len(sample) - len(read):
         raise PageError(f"{unread} of {len(sample)} pages could not be read, {_UNCHANGED} Give only readable pages.")
-    extractions = [wrapper.run(page) for page in read]
+    extractions = [wrapper.program.run(page) for page in read]
     for page, extraction in zip(read, extractions, strict=True):
         # A few lost letters do not change what a page's fields are like.
         if problem := next((one for one in extraction.problems if one not in page.problems), None):

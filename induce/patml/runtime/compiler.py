@@ -14,7 +14,6 @@ from induce.pages.text import attribute_text, visible_text
 from induce.patml.nodes import Choice, Data, Expression, Node, Pattern, Unit, fields_in, walk
 from induce.patml.runtime import pcre
 from induce.patml.runtime.batches import Batch, Reading, Slot
-from induce.patml.runtime.conversions import typed
 from induce.patml.runtime.engines import Run, searcher
 from induce.patml.runtime.finding import Finder, Part
 from induce.patml.runtime.fusing import Found, can_fuse
@@ -102,7 +101,7 @@ def _word_by_word(pattern: Pattern) -> Pattern:
 
 class _Compiler:
     def __init__(self) -> None:
-        self.constants: dict[str, Any] = {"visible": visible_text, "attribute": attribute_text, "typed": typed}
+        self.constants: dict[str, Any] = {"visible": visible_text, "attribute": attribute_text}
         self.constants |= {"merge": merge, "join": join, "Finder": Finder, "part_of": _part_of}
         self.constants |= {"Scripts": Scripts, "Part": Part, "islice": islice}
         self.numbers = count()
@@ -222,8 +221,6 @@ class _Compiler:
         own, into, content = target.parent.at((node.name,)), target.into, self.fresh("content")
         slot = self.constant(id(node) if node.key and own.repeats else node.name)
         keeping = [f"{flag} = True" for flag in target.flags]
-        if node.type:
-            keeping.append(f"{content} = typed({self.constant(node)}, {content}, run)")
         if own.repeats:
             keeping += [f"if {slot} in {into}: {into}[{slot}].append({content})", f"else: {into}[{slot}] = [{content}]"]
         elif node.name in target.alone:

@@ -1,67 +1,114 @@
-"""`type`: a value as a plain number, an ISO date or an absolute address. What cannot be read is kept, and reported."""
+"""`type`: values as numbers, ISO dates and absolute addresses. What cannot be read stays the page's text."""
 
-import re
-import unicodedata
 from contextlib import suppress
+from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 from induce.dates import Order, day_in
+from induce.numerals import MARKS, number_in, readings
+from induce.pages import Page
 from induce.pages.links import base_address
-from induce.patml.nodes import Data, Type
-from induce.patml.runtime.engines import Run
+from induce.records import Record
+from induce.schema import Field, FieldPath, Type, dotted
 
-_THOUSANDS = r"[ '’\u00a0\u202f{}]"
-_ADVICE = {
-    Type.NUMBER: 'Narrow its pattern to one number, and set format="," if the site writes 12,50.',
-    Type.DATE: 'Narrow its pattern to one date, and set format="dmy" or "mdy" if the site writes 01/02/2025.',
-    Type.ADDRESS: "Its page does not say where it came from. Extract from the page's address, or from a WARC file.",
-}
+Value = str | int | float
 
-
-def typed(node: Data, text: str, run: Run) -> str:
-    assert node.type
-    if node.type is Type.NUMBER:
-        value = number(text, node.format or ".")
-    elif node.type is Type.DATE:
-        value = iso_date(text, Order(node.format) if node.format else None)
-    else:
-        value = absolute(text, base_address(run.page))
-    if value is None:
-        run.problems.append(f"kept '{node.name}' as {text[:60]!r}, which is no {node.type}. {_ADVICE[node.type]}")
-    return value or text
+# Other programs hold a decimal as a double and an integer in 64 bits, and would round a longer one without a word.
+_MOST_DIGITS = {Type.DECIMAL: 15, Type.INTEGER: 18}
+_TEXTS_QUOTED = 3
+_NOUNS = {Type.INTEGER: "whole number", Type.DAY: "whole date"}
 
 
-def number(text: str, mark: str) -> str | None:
-    """The one number in a text, given its decimal mark.
+def typed(records: list[Record], record: Field, page: Page | None = None) -> tuple[list[Record], dict[str, str]]:
+    """Records with their types, and a reason for each dotted field of which some text could not be read."""
+    unread: dict[FieldPath, list[str]] = {}
 
-    >>> number("$1,234.50", "."), number("-1.234,5 €", ","), number("12,5 kg", "."), number("2 of 3", ".")
-    ('1234.50', '-1234.5', None, None)
-    """
-    separator = _THOUSANDS.format("," if mark == "." else ".")
-    whole = rf"[1-9]\d{{0,2}}(?:{separator}\d\d)*(?:{separator}\d{{3}})+|\d*"
-    found = re.fullmatch(rf"(\D*?)({whole})(?:(?<![^\W\d]){re.escape(mark)}(\d+))?\D*", text)
-    if not (found and (found[2] or found[3])) or any(one.isnumeric() and not one.isdigit() for one in text):
+    def converted(node: Any, field: Field, path: FieldPath) -> Any:
+        if not field.has_types:
+            return node
+        if isinstance(node, list):
+            return [converted(item, field, path) for item in node]
+        if isinstance(node, dict):
+            return {name: converted(child, field.at((name,)), (*path, name)) for name, child in node.items()}
+        if isinstance(node, str) and (value := value_of(node, field, page)) is not None:
+            return value
+        unread.setdefault(path, []).extend([node] * isinstance(node, str))
+        return node
+
+    whole = record.as_group
+    done = converted(records, whole, ())
+    return done, {dotted(path): _reason(texts, whole.at(path)) for path, texts in unread.items() if texts}
+
+
+def value_of(text: str, field: Field, page: Page | None = None) -> Value | None:
+    assert field.type
+    if field.type is Type.ADDRESS:
+        return absolute(text, (base_address(page), _stated_base(text, field.format, page)) if page else ("",))
+    if field.type is Type.NUMBER:
+        return number_in(text, field.format or ".")
+    if field.type in (Type.DATE, Type.DAY):
+        return iso_date(text, Order(field.format) if field.format else None, field.type is Type.DAY)
+    found = readings(text, field.type is Type.INTEGER)
+    numbers = {found[mark] for mark in found if field.format in (None, mark)}
+    if len(numbers) != 1:
         return None
-    sign = "-" if re.search(r"(?<!\w)[-−][^\w\s]*$", found[1]) else ""
-    integer, fraction = (
-        "".join(str(unicodedata.decimal(one, "")) for one in part or "") for part in found.groups()[1:]
-    )
-    return f"{sign}{integer.lstrip('0') or 0}{fraction and '.'}{fraction}"
+    whole, _, fraction = (number := numbers.pop()).partition(".")
+    if len((whole + fraction.rstrip("0")).lstrip("-0")) > _MOST_DIGITS[field.type]:
+        return None
+    return float(number) if fraction else int(number)
 
 
-def iso_date(text: str, order: Order | None) -> str | None:
+def iso_date(text: str, order: Order | None, is_whole: bool = False) -> str | None:
     """
     >>> iso_date("4 Mar 1821", None), iso_date("März 1821", None), iso_date("01/02/2025", Order.MONTH_FIRST)
     ('1821-03-04', '1821-03', '2025-01-02')
     """
     day = day_in(text, order)
-    if day is None or day.second_year:
+    if day is None or day.second_year or (is_whole and not day.day):
         return None
     return "-".join([f"{day.year:04}", *(f"{part:02}" for part in (day.month, day.day) if part)])
 
 
-def absolute(text: str, base: str) -> str | None:
-    with suppress(ValueError):
-        if urlsplit(address := urljoin(base, text)).scheme:
-            return address
+def absolute(text: str, bases: tuple[str, ...]) -> str | None:
+    for base in bases:
+        with suppress(ValueError):
+            if urlsplit(address := urljoin(base, text)).scheme:
+                return address
     return None
+
+
+def _stated_base(text: str, folder: str | None, page: Page) -> str:
+    """`folder` is the address that the saved pages stand under. A bare host says nothing of a link within a folder."""
+    if folder and folder.endswith("/"):
+        with suppress(ValueError):
+            return urljoin(urljoin(folder, page.name), base_address(page))
+    return folder if folder and text.startswith("/") else ""
+
+
+def formats_of(kind: Type) -> tuple[str, ...]:
+    """The ways in which sites write a type. An address has no such list: its format is the site's own address."""
+    return () if kind is Type.ADDRESS else tuple(map(str, Order)) if kind in (Type.DATE, Type.DAY) else MARKS
+
+
+def meanings(text: str, kind: Type) -> dict[str, Value]:
+    """What a text is in each format that can read it."""
+    found = {form: value_of(text, Field("", type=kind, format=form)) for form in formats_of(kind)}
+    return {form: value for form, value in found.items() if value is not None}
+
+
+def _reason(texts: list[str], field: Field) -> str:
+    assert field.type
+    more = f" and {len(texts) - _TEXTS_QUOTED} more" * (len(texts) > _TEXTS_QUOTED)
+    quoted = ", ".join(repr(text[:60]) for text in texts[:_TEXTS_QUOTED]) + more
+    if field.type is Type.ADDRESS:
+        return (
+            f"{quoted} cannot be made absolute, since the page does not say where it came from."
+            " Get the pages with `induce crawl`, or label one such value with its whole address"
+        )
+    found = meanings(texts[0], field.type)
+    if len(set(found.values())) > 1:
+        ways = " or ".join(f'{value} (format="{form}")' for form, value in found.items())
+        return f"{quoted} may be {ways}. Type one label in that plain form, or set the format in the wrapper"
+    if found:
+        return f'{quoted} is written in format="{next(iter(found))}", unlike the rest of the site. Check the others'
+    return f"{quoted} is no {_NOUNS.get(field.type, field.type)}. Correct the value, or narrow its rule"

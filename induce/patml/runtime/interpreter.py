@@ -7,7 +7,6 @@ from typing import Any
 from induce.pages import Span
 from induce.pages.text import attribute_text, visible_span, visible_text
 from induce.patml.nodes import Choice, Data, Node, fields_in
-from induce.patml.runtime.conversions import typed
 from induce.patml.runtime.finding import Finder, Part
 from induce.records import Located, Record, join, merge
 from induce.schema import Field
@@ -27,8 +26,7 @@ class Interpreter:
             return None
         if not own.children:
             edges = [edge for text in content for edge in text.span]
-            text = " ".join(content)
-            value = Located(typed(node, text, self.finder.run) if node.type else text, (min(edges), max(edges)))
+            value = Located(" ".join(content), (min(edges), max(edges)))
             if self.watch:
                 self.watch(node, value.span)
             return value

@@ -1,6 +1,6 @@
 """The standard runtime: from a page to its records."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ from induce.patml.nodes import Data, Node
 from induce.patml.runtime import pcre
 from induce.patml.runtime.cleaning import SEPARATOR
 from induce.patml.runtime.compiler import compile_tree
+from induce.patml.runtime.conversions import typed
 from induce.patml.runtime.engines import Run
 from induce.patml.runtime.finding import Finder
 from induce.patml.runtime.interpreter import Interpreter, Watcher
@@ -44,12 +45,28 @@ def located_records(extraction: Extraction) -> list[Record]:
     return list(with_spans(extraction.records, extraction.spans or []))
 
 
+def with_types(extraction: Extraction, record: Field, page: Page | None = None) -> Extraction:
+    """The last step. Labels, drift and doubts come before it, since they speak of the page's own text.
+
+    What cannot be read is a doubt where doubts were asked for, and else a problem.
+    """
+    if not record.has_types:
+        return extraction
+    records, unread = typed(extraction.records, record, page)
+    if extraction.doubts is not None:
+        return replace(extraction, records=records, doubts=extraction.doubts | unread)
+    problems = [f"'{name}': {reason}." for name, reason in unread.items()]
+    return replace(extraction, records=records, problems=[*extraction.problems, *problems])
+
+
 def stopped_in(extraction: Extraction) -> list[str]:
     """The problems that name an expression which was stopped."""
     return [problem for problem in extraction.problems if "ran too long" in problem]
 
 
 class Program:
+    """Finds each value as the page's text, whatever its type."""
+
     def __init__(self, nodes: tuple[Node, ...], record: Field, name: str) -> None:
         self.nodes = nodes
         self.name = name

@@ -6,8 +6,10 @@ import {$, announce, button, change, element, fieldOf, newId, on, state, walk} f
 export const COLOURS = ['#ffd98a', '#a9dcf5', '#bfe8b0', '#f8c0d4', '#d8c8f7', '#ffc4a3', '#a8e6dc', '#e6e79a'];
 const UNITS = {regex: 'regex', element: 'element', row: 'row', column: 'column', cell: 'cell', json: 'JSON'};
 const TAKES = {first: 'first', all: 'all', carry: 'carry'};
-const TYPES = {'': 'text', number: 'number', date: 'date', address: 'address'};
-const FORMATS = {number: {'': '1,234.5', ',': '1.234,5'}, date: {'': 'order not stated', dmy: 'day first', mdy: 'month first'}};
+const TYPES = {'': 'text', decimal: 'decimal', integer: 'integer', day: 'day', address: 'address', number: 'number as text', date: 'day, month or year'};
+const MARKS = {'': 'mark not stated', '.': '1,234.5', ',': '1.234,5'};
+const ORDERS = {'': 'order not stated', dmy: 'day first', mdy: 'month first'};
+const FORMATS = {decimal: MARKS, integer: MARKS, number: {...MARKS, '': '1,234.5 by default'}, day: ORDERS, date: ORDERS};
 let colours = new Map();
 
 export const colourOf = id => colours.get(id) ?? 0;

@@ -199,7 +199,7 @@ class _Judge:
 
     def _loses_a_field(self, wrapper: Wrapper) -> bool:
         def found(one: Wrapper | None) -> set[str]:
-            return {name for page in self.site.labelled if one for name in by_field(one.run(page.page).records)}
+            return {name for page in self.site.labelled if one for name in by_field(one.program.run(page.page).records)}
 
         return bool(found(self.site.wrapper) - found(wrapper) - {dotted(self.site.path)})
 

@@ -61,7 +61,7 @@ class SideEffects:
 
     def _texts(self, wrapper: Wrapper, document: Document) -> list[str]:
         """A run without spans is several times as quick, and most pages do not change."""
-        return by_field(wrapper.run(document.page).records).get(dotted(self.site.path), [])
+        return by_field(wrapper.program.run(document.page).records).get(dotted(self.site.path), [])
 
     @cached_property
     def _before(self) -> dict[Document, list[str]]:
@@ -74,7 +74,7 @@ class SideEffects:
         return forms_of([*taught, *(text for texts in self._before.values() for text in texts)])
 
     def _changes(self, document: Document, wrapper: Wrapper) -> Iterator[_Change]:
-        records = located_records(wrapper.run(document.page, spans=True))
+        records = located_records(wrapper.program.run(document.page, spans=True))
         before = self.site.values(document)
         after = [value for path, value in located_leaves(records) if path == self.site.path]
         # Texts are compared, since a rule may read another copy of the same one.

@@ -149,7 +149,7 @@ class Site:
 
     def _found(self, document: Document) -> list[Record]:
         """What the rules read now, located."""
-        return located_records(self._open.run(document.page, spans=True)) if self._open else []
+        return located_records(self._open.program.run(document.page, spans=True)) if self._open else []
 
     def values(self, document: Document) -> list[Located]:
         """What the rules read now for the field."""

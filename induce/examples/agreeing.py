@@ -1,0 +1,91 @@
+"""Choosing among a page's spellings of a number or a date, so that all of a field's labels mean one place.
+
+The label 12 may mean "12,00 €" or "12 in stock". It means the one that stands as the field's other labels do.
+"""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from induce.examples.labels import Example
+from induce.examples.locating import occurrences
+from induce.examples.spellings import PLAIN_DAY, PLAIN_NUMBER, Spellings
+from induce.pages import Page
+from induce.pages.document import Document
+from induce.patml.runtime.conversions import meanings
+from induce.records import Located, leaves
+from induce.schema import Field, FieldPath, Type
+
+Labelled = list[tuple[Page, Example]]
+Meant = dict[FieldPath, dict[str, str]]
+"""For each field, the page's texts that a label gave in another form, each with that label."""
+
+_AROUND = 12
+_DIGITS = re.compile(r"\d+")
+
+
+def agreed(labelled: Labelled, record: Field) -> tuple[Labelled, Meant]:
+    """The examples with their numbers, dates and addresses as the pages spell them."""
+    labels: dict[FieldPath, dict[tuple[Spellings, str], None]] = {}
+    pages = [Spellings(Document(page)) for page, _ in labelled]
+    for page, (_, example) in zip(pages, labelled, strict=True):
+        for path, value in leaves(example.records):
+            if not isinstance(value, Located) and (record.at(path).type or _is_plain(value)):
+                labels.setdefault(path, {})[page, value] = None
+    chosen = {path: _chosen(list(own), record.at(path).type) for path, own in labels.items()}
+    meant: Meant = {}
+
+    def respelled(node: Any, page: Spellings, path: FieldPath) -> Any:
+        if isinstance(node, dict):
+            return {name: respelled(child, page, (*path, name)) for name, child in node.items()}
+        if isinstance(node, list):
+            return [respelled(child, page, path) for child in node]
+        is_marked = isinstance(node, Located) and _is_plain(node)
+        text = (page.of(node) if is_marked else chosen.get(path, {}).get((page, node))) or node
+        if text != node:
+            meant.setdefault(path, {})[text] = node
+        return text
+
+    pairs = zip(pages, labelled, strict=True)
+    return [(page, replace(one, records=respelled(one.records, own, ()))) for own, (page, one) in pairs], meant
+
+
+def _is_plain(value: str) -> bool:
+    return bool(PLAIN_NUMBER.fullmatch(value) or PLAIN_DAY.fullmatch(value) or value.startswith(("http:", "https:")))
+
+
+def _chosen(labels: list[tuple[Spellings, str]], kind: Type | None) -> dict[tuple[Spellings, str], str]:
+    first = {(page, value): page.of(value) or value for page, value in labels}
+    if not kind and all(text == value for (_, value), text in first.items()):
+        return {}
+    options = {
+        (page, value): list(
+            dict.fromkeys([text, *(one for plain in _plain(value, kind) for one in page.of_plain(plain))])
+        )
+        for (page, value), text in first.items()
+    }
+    if all(len(texts) == 1 for texts in options.values()):
+        return first
+    settings = {label: {text: _settings(label[0], text) for text in texts} for label, texts in options.items()}
+    support = Counter(one for own in settings.values() for one in set().union(*own.values()))
+    return {
+        label: max(own, key=lambda text: max(map(support.__getitem__, own[text]), default=0))
+        for label, own in settings.items()
+    }
+
+
+def _plain(value: str, kind: Type | None) -> list[str]:
+    return [value] if _is_plain(value) or not kind else list(map(str, meanings(value, kind).values()))
+
+
+def _settings(page: Spellings, text: str) -> set[tuple[str, str]]:
+    """The markup before and after each copy of a text."""
+    source = page.document.source
+    return {
+        (
+            _DIGITS.sub("0", source[max(0, start - 2 * _AROUND) : start])[-_AROUND:],
+            _DIGITS.sub("0", source[end : end + _AROUND])[:2],
+        )
+        for _, start, end in occurrences(page.document.whole, text)
+    }
