@@ -51,6 +51,7 @@ def label(
     Example: induce label pages/ --fields title,price,tags[] -o site.patml
     """
     with needing("label"):
+        from induce.examples.sheets.grids import is_sheet
         from induce.examples.store import LabelFile
         from labeling.job import Job, refuse_another_site, save_fields, schema_beside, start_afresh
         from labeling.loop import Loop
@@ -60,8 +61,9 @@ def label(
 
     if fields is not None and schema is not None:
         raise BadParameter("give either --fields or --schema.")
-    labels = examples or LabelFile.path_beside(output)
-    refuse_to_replace(output, labels, schema, *pages, model=model)
+    sheet = examples if examples and is_sheet(examples) else None
+    labels = examples if examples and not sheet else LabelFile.path_beside(output)
+    refuse_to_replace(output, labels, sheet, schema, *pages, model=model)
     directory = Directory(find_pages(pages))
     given = schema_of_fields(fields) if fields is not None else load_schema(schema) if schema else schema_beside(output)
     job = Job(directory, given, output, labels, addresses, force, [directory.load(name).name for name in page or ()])
@@ -79,6 +81,8 @@ def label(
         if afresh:
             _tell(start_afresh(job, project))
         refuse_another_site(job, project)
+        if sheet:
+            job.label_file.add_sheet(sheet, Terminal(bars=False))
         project.configure(job.schema)
         if fields:
             _tell(save_fields(job))

@@ -8,10 +8,13 @@ from typing import Any, NamedTuple
 
 from induce.errors import ExampleError, SchemaError
 from induce.examples.labels import VERSIONS, Correction, Example, Label
+from induce.examples.sheets.grids import is_sheet
+from induce.examples.sheets.reading import read_sheet
 from induce.files import StrPath, read_text
 from induce.pages import Span
 from induce.pages.sources.directory import Directory
 from induce.records import Located
+from induce.reporting import Reporter
 from induce.schema import Schema, plain_name
 from induce.schema.listed import steps_of
 from induce.schema.model import MAX_DEPTH
@@ -35,11 +38,15 @@ class Entry(NamedTuple):
     """An ExampleError if it is not valid JSON."""
 
 
-def read_labels(examples: Examples, directory: Directory, schema: Schema | None = None) -> list[Label]:
-    """Read JSON Lines, a JSON array of the same objects, or a format that a plug-in knows."""
+def read_labels(
+    examples: Examples, directory: Directory, schema: Schema | None = None, reporter: Reporter | None = None
+) -> list[Label]:
+    """Read JSON Lines, a JSON array of the same objects, a sheet, or a format that a plug-in knows."""
     if not isinstance(examples, str) and isinstance(examples, Iterable):
         listed = enumerate(examples, 1)
         return [one if isinstance(one, Label) else label_of(one, f"example {number}") for number, one in listed]
+    if is_sheet(examples):
+        return [*read_sheet(examples, directory, schema, reporter or Reporter())]
     entries = []
     for origin, _, value in json_entries(read_text(examples, ExampleError, MAX_EXAMPLES_BYTES), str(examples)):
         if isinstance(value, ExampleError):
@@ -95,7 +102,7 @@ def _not_json(origin: str, error: Exception) -> ExampleError:
         return ExampleError(f"{origin}: nests more than {MAX_DEPTH} deep. Flatten it.")
     return ExampleError(
         f"{origin}: is not valid JSON ({error.msg}). Examples are JSON Lines such as"
-        ' {"page": "01.html", "records": [{"name": "Ada"}]}, or a Label Studio JSON export.'
+        ' {"page": "01.html", "records": [{"name": "Ada"}]}, a CSV or XLSX sheet, or a Label Studio JSON export.'
     )
 
 

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from induce.errors import ExampleError
-from induce.examples.labels import Correction, Label
+from induce.examples.labels import Correction, Example, Label
 from induce.examples.reading import MAX_EXAMPLES_BYTES, is_foreign, json_entries, label_of, read_labels
+from induce.examples.sheets.grids import is_sheet
 from induce.files import keep_a_copy, read_text, write_text
 from induce.pages.sources.directory import Directory
 from induce.reporting import Reporter
@@ -49,6 +50,7 @@ class LabelFile:
 
         A file in another format is written as lines, and a copy of it is kept.
         """
+        self._refuse_sheet()
         before = self._lines()
         labels = _stored(before).labels
         changed = change(list(labels))
@@ -67,9 +69,26 @@ class LabelFile:
     def set_aside(self) -> Path | None:
         if not self.path.exists():
             return None
+        self._refuse_sheet()
         copy = keep_a_copy(self.path)
         self.path.unlink()
         return copy
+
+    def add_sheet(self, sheet: Path, reporter: Reporter) -> None:
+        """Copy in the labels of the sheet's pages that have none here yet."""
+        given = read_labels(sheet, self.directory, self.schema, reporter)
+
+        def with_new(labels: list[Label]) -> list[Label]:
+            done = {
+                page.name for one in labels if isinstance(one, Example) for page in self.directory.matches(one.page)
+            }
+            return [*(one for one in given if one.page not in done), *labels]
+
+        self.update(with_new)
+
+    def _refuse_sheet(self) -> None:
+        if is_sheet(self.path):
+            raise ExampleError(f"{self.path}: is a sheet, which induce never changes. Keep labels in a .jsonl file.")
 
     def _lines(self) -> list[_Line]:
         lines = self._own_lines()
@@ -78,6 +97,8 @@ class LabelFile:
         return lines
 
     def _own_lines(self) -> list[_Line] | None:
+        if is_sheet(self.path):
+            return None
         text = read_text(self.path, ExampleError, MAX_EXAMPLES_BYTES) if self.path.exists() else ""
         if text.lstrip().startswith("["):
             return None

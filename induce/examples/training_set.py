@@ -59,7 +59,7 @@ def gather(
     """Of `more`, those count whose pages are there."""
     directory = Directory(find_pages(pages))
     named = None if schema is None else load_schema(schema)
-    given = [*read_labels(examples, directory, named), *(one for one in more if directory.matches(one.page))]
+    given = read_labels(examples, directory, named, reporter) + [one for one in more if directory.matches(one.page)]
     if not has_lessons(given):
         origin = examples if isinstance(examples, str | os.PathLike) else "examples"
         raise ExampleError(f"{origin}: has no labelled record. Label at least one page.")

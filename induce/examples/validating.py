@@ -55,7 +55,7 @@ def check_labels(page: Page, example: Example, missing: Callable[[str], None] | 
         if missing:
             return missing(dotted(path))
         if len(faults) < MAX_FAULTS:
-            nearest = _nearest(spellings.text, node)
+            nearest = nearest_text(spellings.text, node)
             faults.append(
                 f"{example.origin}: '{dotted(path)}' is labelled {node!r}, which is not on {page.name}."
                 + (f" The nearest text is {nearest!r}." if nearest else "")
@@ -69,7 +69,7 @@ def check_labels(page: Page, example: Example, missing: Callable[[str], None] | 
     return replace(example, records=records)
 
 
-def _nearest(text: str, value: str) -> str:
+def nearest_text(text: str, value: str) -> str:
     words = text.split()[:50_000]
     size = len(value.split())
     phrases = {" ".join(words[at : at + n]) for n in {size, size + 1, max(1, size - 1)} for at in range(len(words))}

@@ -74,8 +74,8 @@ class Project:
     def _read_export(self, path: Path) -> list[Label]:
         # An export still has the old name of a field that was renamed here.
         with suppress(ExampleError):
-            return read_labels(path, self.directory, self._named(self.schema))
-        return read_labels(path, self.directory)
+            return read_labels(path, self.directory, self._named(self.schema), self.reporter)
+        return read_labels(path, self.directory, None, self.reporter)
 
     @cached_property
     def sample(self) -> list[Page]:

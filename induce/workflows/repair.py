@@ -40,7 +40,7 @@ def repair(
     reporter = reporter or Reporter()
     old = wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
     directory = Directory(find_pages(pages, fresh=True))
-    labels = read_labels(examples, directory, old.schema)
+    labels = read_labels(examples, directory, old.schema, reporter)
     given = [one for one in labels if isinstance(one, Example) and one.records]
     if not given and any(isinstance(one, Correction) for one in labels):
         raise ExampleError(

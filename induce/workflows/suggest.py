@@ -79,7 +79,7 @@ def suggest(
     reporter = reporter or Reporter()
     directory = Directory(find_pages(pages))
     loaded = wrapper if wrapper is None or isinstance(wrapper, Wrapper) else Wrapper.load(wrapper)
-    given = read_labels(examples, directory)
+    given = read_labels(examples, directory, None, reporter)
     if not loaded and has_lessons(given):
         draft = draft_from_examples(gather_from(directory, given, infer_schema(given), Quiet()), Quiet())
         loaded = finished(draft).wrapper

@@ -5,58 +5,36 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 from urllib.parse import urljoin
 
+from induce.delimited import LIST_MARKS, SEPARATORS, Row, rows_in
 from induce.errors import PageError
 from induce.pages.sources.lists.listing import ADDRESS_TITLE, Entry, Listing, is_parameter, is_title
 from induce.pages.sources.naming import Kind, is_address, kind_of
 
-_SEPARATORS = "\t;,|"
 _ROWS_SNIFFED = 200
 _LINK_WORD = re.compile(r"ur[li]s?\b|link|href", re.IGNORECASE)
 # A column of numbers may be headed "#", or hold "#1" or a spreadsheet's "#N/A".
 _COMMENT = re.compile(r"#(?!\d|[A-Z/0#]*[!?]?$)")
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-    lines: int = 1
-    """How many it spans, up to `line`."""
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-
 def in_sheet(listing: Listing) -> list[Entry]:
     """Empty if no separator makes a table of the lines."""
-    tables = filter(None, (_Table.of(listing, separator) for separator in _SEPARATORS))
+    tables = filter(None, (_Table.of(listing, separator) for separator in SEPARATORS))
     best = max(tables, key=lambda table: table.evidence, default=None)
     return list(best.entries()) if best else []
 
 
-def _rows(listing: Listing, separator: str) -> Iterator[_Row]:
-    # A quote that is never closed would swallow the rows after it, unless the reader is strict.
-    reader = csv.reader(
-        (f"{line.rstrip(' ')}\n" for line in listing.lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    line = 0
-    for cells in reader:
-        before, line = line, reader.line_num
-        cells = [cell.strip() for cell in cells]
-        # A spreadsheet fills each row up to the width of the longest.
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells and not (_COMMENT.match(cells[0]) or cells == ["#"]):
-            yield _Row(line, cells, line - before)
+def _rows(listing: Listing, separator: str) -> Iterator[Row]:
+    rows = rows_in(listing.lines, separator)
+    return (row for row in rows if row.cells and not (_COMMENT.match(row.cells[0]) or row.cells == ["#"]))
 
 
 @dataclass(frozen=True)
 class _Table:
     listing: Listing
     separator: str
-    header: _Row
+    header: Row
     """With no cells, and the line before the first row, if there is none."""
     column: int
     rivals: list[int]
@@ -78,7 +56,7 @@ class _Table:
                 return None
             # What is narrower than the rows is a title, and not their header.
             is_header = start and listing.is_sheet and len(rows[start - 1].cells) >= max(2, len(rows[start].cells))
-            header = rows[start - 1] if is_header else _Row(rows[start - 1].line if start else 0, [])
+            header = rows[start - 1] if is_header else Row(rows[start - 1].line if start else 0, [])
         if not (body := [row for row in rows if row.line > header.line]):
             return None
         columns = range(max(len(header.cells), *(len(row.cells) for row in body)))
@@ -103,7 +81,7 @@ class _Table:
             self._refuse_if_joined(row)
             yield from self._astray(row)
             # Our own CSV joins the items of a list so, and a link in it starts from its page.
-            for place in filter(None, map(str.strip, row.cell(self.column).split(" | "))):
+            for place in filter(None, map(str.strip, row.cell(self.column).split(LIST_MARKS[0]))):
                 is_link = pages != self.column and is_address(row.cell(pages)) and not is_address(place)
                 yield self.listing.located(urljoin(row.cell(pages), place) if is_link else place)
 
@@ -120,7 +98,7 @@ class _Table:
                     " is read. Give the one that you mean the header 'url'."
                 )
 
-    def _astray(self, row: _Row) -> Iterator[PageError]:
+    def _astray(self, row: Row) -> Iterator[PageError]:
         if not row.cell(self.column) and any(
             _is_link(cell) for at, cell in enumerate(row.cells) if at not in self.rivals
         ):
@@ -128,7 +106,7 @@ class _Table:
                 f"{self.listing.path}, line {row.line}: its address is not in {self._name(self.column)}. Move it there."
             )
 
-    def _refuse_if_joined(self, row: _Row) -> None:
+    def _refuse_if_joined(self, row: Row) -> None:
         """Two stray quotes, such as ditto marks, make one cell of all the rows between them."""
         if row.lines == 1:
             return
@@ -140,7 +118,7 @@ class _Table:
                 ' one. Remove them, or write each as "" inside a cell in "quotes".'
             )
 
-    def _refuse_if_cut(self, row: _Row) -> None:
+    def _refuse_if_cut(self, row: Row) -> None:
         place, following = row.cell(self.column), row.cell(self.column + 1)
         is_shifted = not self.listing.is_place(place) and any(map(is_address, row.cells[self.column + 1 :]))
         is_overfull = len(row.cells) > len(self.header.cells) if self.header.cells else is_parameter(following)

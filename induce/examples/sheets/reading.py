@@ -1,0 +1,198 @@
+"""Reading a sheet as examples: its tables, each row's page, and what could not be used."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from induce.delimited import PAGE, unguarded
+from induce.errors import ExampleError, PageError
+from induce.examples.labels import Example
+from induce.examples.sheets.assembling import examples_of
+from induce.examples.sheets.fits import Fit
+from induce.examples.sheets.grids import OLD_OFFICE, ZIP, Cell, Grid, grid_of_text
+from induce.examples.sheets.index import Index
+from induce.examples.sheets.lookup import Lookup
+from induce.examples.sheets.placing import fits_of, notes_among, placed, unplaced
+from induce.examples.sheets.splitting import Splitter
+from induce.examples.sheets.tables import Row, Table, names_pages, table_of
+from induce.files import StrPath, first_bytes
+from induce.pages.sources.directory import Directory
+from induce.pages.sources.naming import is_address
+from induce.records import leaves
+from induce.reporting import Reporter
+from induce.schema import Schema, plain_name
+
+# More than these add time and no accuracy. The first is the larger, since any row of our own output may be corrected.
+MAX_PAGES_NAMED = 500
+MAX_ROWS_SOUGHT = 100
+_FAULTS_TOLD = 20
+_PAGES_KEPT_OPEN = 100
+# The fractions of the multiples of this fall evenly between 0 and 1, however few are taken.
+_GOLDEN = 0.6180339887
+
+
+def read_sheet(path: StrPath, directory: Directory, schema: Schema | None, reporter: Reporter) -> list[Example]:
+    """Of worksheets with different columns, those count that teach most."""
+    sheet = _Sheet(_grids(path), directory, schema, reporter)
+    kinds: dict[frozenset[str], list[Table]] = {}
+    for table in sheet.tables:
+        kinds.setdefault(frozenset(map(plain_name, table.titles.values())), []).append(table)
+    results = [(tables, [one for table in tables for one in sheet.examples(table)]) for tables in kinds.values()]
+    used, examples = max(
+        results, key=lambda one: sum(1 for own in one[1] for _ in leaves(own.records)), default=([], [])
+    )
+    if not examples:
+        faults = [*(fault for table in sheet.tables for fault in table.faults), *sheet.refusals]
+        summary = [f"{path}: no row could be placed on a page."] * (len(faults) != 1)
+        raise ExampleError("\n".join([*summary, *_some(faults, path)]))
+    unused = [
+        f"{table.origin}: has other columns than {used[0].origin.rpartition(', ')[2]}, and is not used."
+        " To learn from it, save it as a file of its own."
+        for table in sheet.tables
+        if all(table is not one for one in used)
+    ]
+    for fault in _some([*sheet.refusals, *unused, *(fault for table in used for fault in table.faults)], path):
+        reporter.problem(fault)
+    return examples
+
+
+def _grids(path: StrPath) -> list[Grid]:
+    if not first_bytes(path, len(ZIP)).startswith((ZIP, OLD_OFFICE)):
+        return [grid_of_text(path)]
+    # openpyxl takes a third of a second to import.
+    from induce.examples.sheets.workbooks import grids_of_workbook
+
+    return [grid for grid in grids_of_workbook(path) if grid.lines] or [Grid(str(path), [])]
+
+
+def _some(faults: list[str], path: StrPath) -> list[str]:
+    more = len(faults) - _FAULTS_TOLD
+    return faults if more <= 1 else [*faults[:_FAULTS_TOLD], f"{path}: {more} more rows have faults like these."]
+
+
+class _Sheet:
+    def __init__(self, grids: list[Grid], directory: Directory, schema: Schema | None, reporter: Reporter) -> None:
+        self.directory = directory
+        self.schema = schema
+        self.reporter = reporter
+        self.opened = lru_cache(_PAGES_KEPT_OPEN)(self._opened)
+        self.tables: list[Table] = []
+        self.refusals: list[str] = []
+        for grid in grids:
+            try:
+                self.tables.append(table_of(grid, schema))
+            except ExampleError as error:
+                self.refusals.append(str(error))
+
+    @cached_property
+    def index(self) -> Index:
+        cells = (cell for table in self.tables for line in table.lines for cell in line.cells.values())
+        return Index(self.directory, cells, self.reporter)
+
+    def _opened(self, name: str) -> Lookup | None:
+        try:
+            return Lookup(self.directory.load(name))
+        except PageError:
+            return None
+
+    def examples(self, table: Table) -> list[Example]:
+        column, pages = self._page_column(table)
+        try:
+            table.name_fields(column, self.schema)
+        except ExampleError as error:
+            table.faults.append(str(error))
+            return []
+        rows = table.rows(pages)
+        filled = [row for row in rows if row.cells(table.columns)]
+        options = self._named(table, [row for row in filled if row.page])
+        options |= self._sought(table, [row for row in filled if not row.page])
+        best = [max(fits, key=lambda fit: fit.score) for fits in options.values() if fits]
+        notes = notes_among(table.columns, [fit for fit in best if fit.score])
+        if notes and len(notes) < len(table.columns):
+            table.faults.append(
+                f"{table.origin}: the values under {', '.join(repr(one.title) for one in notes)} are not on the pages,"
+                " so they are taken for notes and not learned. If they are a field, type them as the pages show them."
+            )
+            table.columns = [one for one in table.columns if one not in notes]
+            options = {row: [Fit(row, fit.page, table.columns) for fit in fits] for row, fits in options.items()}
+        options = {row: options[row] for row in filled if row in options and row.cells(table.columns)}
+        fits = placed(options, table.columns, table.faults.append)
+        lost = {row.page for row in options.keys() - {fit.row for fit in fits}}
+        is_whole = table.is_own and all(fit.row.page for fit in fits)
+        found = examples_of(fits, Splitter(table, fits, bool(self.schema)), is_whole, lost, table.faults.append)
+        # A person who clears a page's row and its doubt says that it has no record.
+        cleared = {row.page: row for row in rows if table.is_own and row.page and not row.is_doubted}
+        empty = cleared.keys() - {row.page for row in filled}
+        return found + [
+            Example(name, [], origin=row.origin) for name, row in cleared.items() if found and name in empty
+        ]
+
+    def _page_column(self, table: Table) -> tuple[int | None, list[str]]:
+        """The column that names pages, and each line's page. `url` and `address` may as well be fields."""
+        titled = [at for at, title in table.titles.items() if names_pages(title)]
+        for at in sorted(titled, key=lambda at: plain_name(table.titles[at]) != PAGE):
+            cells = [line.cells.get(at) for line in table.lines]
+            filled = list(filter(None, cells))
+            is_page = plain_name(table.titles[at]) == PAGE and not all(cell.text.isdigit() for cell in filled)
+            names = {cell: self._page_called(cell) for cell in set(filled)}
+            if 2 * sum(map(bool, names.values())) <= len(names):
+                addresses = {cell: own for cell in names if is_address(own := cell.link or cell.text)}
+                names |= {cell: names[cell] or self.index.page_at(own) for cell, own in addresses.items()}
+            if is_page or 2 * sum(map(bool, names.values())) > len(names) or not filled:
+                strays = [
+                    (line, cell) for line, cell in zip(table.lines, cells, strict=True) if cell and not names[cell]
+                ]
+                table.faults += [
+                    f"{table.origin}, row {line.number}: {cell.text[:100]!r} is not one of the pages"
+                    + f" (nor are those of {len(strays) - 1} more rows)" * (len(strays) > 1)
+                    + ", so the page is sought by the row's values. Check the name."
+                    for line, cell in strays[:1]
+                ]
+                return at, [names[cell] if cell else "" for cell in cells]
+        return None, [""] * len(table.lines)
+
+    def _page_called(self, cell: Cell) -> str:
+        text = unguarded(cell.text)
+        text = text if is_address(text) else text.replace("\\", "/")
+        for name in filter(None, (cell.link, text, f"{text}.html")):
+            found = self.directory.matches(name)
+            # Two addresses that only end alike are different pages.
+            if len(found) == 1 and not (is_address(name) and name.endswith("/") and found[0].name != name):
+                return found[0].name
+        return ""
+
+    def _named(self, table: Table, rows: list[Row]) -> dict[Row, list[Fit]]:
+        """Doubted rows are the likeliest to have been corrected."""
+        names = list(dict.fromkeys(row.page for row in sorted(_varied(rows), key=lambda row: not row.is_doubted)))
+        if len(names) > MAX_PAGES_NAMED:
+            table.faults.append(
+                f"{table.origin}: names {len(names):,} pages, and only {MAX_PAGES_NAMED} of them are learned from."
+                " If you corrected some rows, remove most of the others."
+            )
+        pages = {name: self.opened(name) for name in names[:MAX_PAGES_NAMED]}
+        return {
+            row: [Fit(row, page, table.columns) for page in [pages[row.page]] if page]
+            for row in rows
+            if row.page in pages
+        }
+
+    def _sought(self, table: Table, rows: list[Row]) -> dict[Row, list[Fit]]:
+        shares = {row: self.index.known_share([cell for _, cell in row.cells(table.columns)]) for row in rows}
+        # Where only some rows have their pages here, those come first.
+        usual = sorted(shares.values())[-min(len(rows), MAX_ROWS_SOUGHT)] if rows else 0
+        rows = sorted(_varied(rows), key=lambda row: -min(shares[row], 1 if usual < 0.5 else usual))
+        sought, rest = rows[:MAX_ROWS_SOUGHT], rows[MAX_ROWS_SOUGHT:]
+        table.faults += [unplaced(row) for row in rest if shares[row] < usual / 2 or not shares[row]]
+        return {row: fits_of(row, table.columns, self.index, self.opened) for row in sought}
+
+
+def _varied(rows: Sequence[Row]) -> list[Row]:
+    """An order of which any first few show each choice of filled cells, and are spread over the sheet."""
+    kinds: dict[frozenset[int], list[Row]] = {}
+    for _, row in sorted(enumerate(rows), key=lambda one: one[0] * _GOLDEN % 1):
+        kinds.setdefault(frozenset(row.lines[0]), []).append(row)
+    return [
+        row
+        for _, row in sorted(
+            ((at, row) for own in kinds.values() for at, row in enumerate(own)), key=lambda one: one[0]
+        )
+    ]
