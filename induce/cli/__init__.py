@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from induce.cli import check, demo, edit, evaluate, extract, label, learn, repair, search, suggest, train
+from induce.cli import check, crawl, demo, edit, evaluate, extract, label, learn, repair, search, suggest, train
 from induce.cli.terminal import BAD_INPUT, say
 from induce.errors import InduceError
 
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 for command in (
     demo.demo,
+    crawl.crawl,
     label.label,
     suggest.suggest,
     learn.learn,

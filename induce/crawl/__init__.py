@@ -1,1 +1,1 @@
-"""Saving the pages of a site, from its address."""
+"""Saving a site's pages, from its address. Needs the extra [crawl]."""

@@ -1,7 +1,10 @@
 """Telling a site's kinds of page apart, such as its index among its person pages."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from urllib.parse import unquote, urlsplit
 
 from induce.pages.document import Document
 from induce.pages.dom import Element
@@ -9,6 +12,18 @@ from induce.pages.dom import Element
 _DIGITS = re.compile(r"\d+")
 # The share of two pages' kinds of element that differ, above which they are taken for different kinds of page.
 _APART = 0.5
+# What this share of a kind's pages have belongs to its template.
+_USUAL = 0.8
+# Two kinds are one if no more of their templates than this is missing from the other's pages.
+_STRAY = 0.03
+_STRAY_AT_LEAST = 2
+# Pages of one kind differ in their optional parts, by up to this share of what they have in common.
+_INSTEAD = 0.2
+# Each page is compared with this many kinds at most, so time grows only with the number of pages.
+_KINDS_OF_A_SHAPE = 12
+_SHAPES = 200
+_DEEPEST = 6
+_STEM = re.compile(r"(?![\da-f]{8})[^\W\d]*(?:-[^\W\d]+)?(?=[-_]?\d)")
 
 
 def build_of(document: Document) -> frozenset[str]:
@@ -54,3 +69,71 @@ def largest_kind(documents: list[Document]) -> list[Document]:
     members = [document for document, label in zip(documents, labels, strict=True) if label == largest]
     # A very full page can be far from the bare ones and still be of their kind.
     return of_the_kind(members, documents)
+
+
+def shape_of(address: str) -> str:
+    """What the addresses of one kind of page tend to share: the first folder, the depth, and a word before a number.
+
+    >>> [shape_of(f"http://a.test/{path}") for path in ("people/ada", "people/7/", "list?page=2", "ind12.html", "ada")]
+    ['/people/*', '/people/#', '/list', '/ind#', '/*']
+    """
+    parts = urlsplit(address)
+    steps = [step for step in unquote(f"{parts.path}/{parts.fragment}").lower().split("/")[:_DEEPEST] if step]
+    if not steps:
+        return "/"
+    last = f"{stem[0]}#" if (stem := _STEM.match(steps[-1])) else "*"
+    if len(steps) == 1:
+        return f"/{steps[0] if parts.query and not stem else last}"
+    return f"/{'#' if _DIGITS.search(steps[0]) else steps[0]}{'/*' * (len(steps) - 2)}/{last}"
+
+
+@dataclass
+class _Kind:
+    names: list[str] = field(default_factory=list)
+    pages_with: Counter[str] = field(default_factory=Counter)
+    _template: tuple[int, frozenset[str]] = (0, frozenset())
+
+    def template(self) -> frozenset[str]:
+        """It is worked out again when the kind has grown by a tenth."""
+        if (size := len(self.names)) > 1.1 * self._template[0]:
+            self._template = size, frozenset(one for one, count in self.pages_with.items() if count >= _USUAL * size)
+        return self._template[1]
+
+    def takes(self, build: frozenset[str]) -> bool:
+        """A fuller page has more than the template, and a bare one less. Another kind has something else instead."""
+        lacking, strange = len(self.template() - build), len(build - self.pages_with.keys())
+        shared = len(build) - strange
+        return min(lacking, strange) <= max(_STRAY_AT_LEAST, _INSTEAD * shared) and shared >= _APART * min(
+            len(build), len(self.template())
+        )
+
+    def add(self, names: list[str], features: Iterable[str] | Counter[str]) -> None:
+        self.names += names
+        self.pages_with.update(features)
+
+    def is_like(self, other: "_Kind") -> bool:
+        missing = len(self.template() - other.pages_with.keys()) + len(other.template() - self.pages_with.keys())
+        return missing <= max(_STRAY_AT_LEAST, _STRAY * len(self.template()))
+
+
+def kinds_among(documents: Iterable[Document]) -> list[list[str]]:
+    """The names of a site's pages by kind, the largest kind first. No page is kept, so they may be any number.
+
+    Pages whose addresses have one shape are of one kind unless they are built very differently. Pages of different
+    shapes are of one kind only if they are built very much alike.
+    """
+    by_shape: dict[str, list[_Kind]] = defaultdict(list)
+    for document in documents:
+        shape, build = shape_of(name := document.page.name), build_of(document)
+        own = by_shape[shape if shape in by_shape or len(by_shape) < _SHAPES else ""]
+        nearest = min(own, key=lambda kind: len(kind.template() ^ build), default=None)
+        if not nearest or (not nearest.takes(build) and len(own) < _KINDS_OF_A_SHAPE):
+            own.append(nearest := _Kind())
+        nearest.add([name], build)
+    kinds: list[_Kind] = []
+    for kind in sorted((kind for own in by_shape.values() for kind in own), key=lambda kind: -len(kind.names)):
+        if like := next((one for one in kinds[:_SHAPES] if one.is_like(kind)), None):
+            like.add(kind.names, kind.pages_with)
+        else:
+            kinds.append(kind)
+    return sorted((kind.names for kind in kinds), key=len, reverse=True)

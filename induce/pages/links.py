@@ -17,7 +17,7 @@ _REACH = 1000
 
 def page_key(name: str) -> str:
     """The form in which a page's name and a link to it are equal."""
-    return unquote(name if "://" in name else "/" + name.lstrip("/"))
+    return unquote(name if "://" in name else "/" + name.lstrip("/"), errors="backslashreplace")
 
 
 class _Placing(NamedTuple):
@@ -51,7 +51,8 @@ def link_at(page: Page, span: Span) -> str | None:
     target = attribute_text(next((one.value for one in found if one.name == "href"), ""))
     if target.strip("#") and not re.match(r"(?!https?:)[a-z]+:", target, re.IGNORECASE):
         with suppress(ValueError):
-            return page_key(urljoin(base_address(page) if "://" in page.name else _saved_base(page, target), target))
+            address = urljoin(base_address(page) if "://" in page.name else _saved_base(page, target), target)
+            return page_key(page.targets.name_at(address) if page.targets else address)
     return None
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from turbohtml.detect import detect
 
 from induce.errors import PageError
+from induce.pages.identity import Targets
 from induce.pages.packing import Unreadable, is_binary
 from induce.pages.saved import Content, unwrapped
 
@@ -27,12 +28,14 @@ class Page:
     """Where it came from, if that is known and is not its name."""
     problems: tuple[str, ...] = field(default=(), repr=False, compare=False, kw_only=True)
     """Why any value that is read from it may be wrong."""
+    targets: Targets | None = field(default=None, repr=False, compare=False, kw_only=True)
+    """Where its links lead, if `induce crawl` saved it."""
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes, charset: str | None = None, *, address: str | None = None) -> "Page":
         """Read a file's bytes, given any charset that a server stated. Raises PageError if they hold no page."""
         try:
-            data, charset, address = unwrapped(Content(data, charset, address))
+            data, charset, address, _ = unwrapped(Content(data, charset, address))
         except Unreadable as reason:
             raise PageError(f"{name}: {reason}") from None
         source, utf8, problems = _decoded(data, charset)

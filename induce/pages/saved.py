@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from induce.pages.identity import Targets
 from induce.pages.packing import Unreadable, unpacked
 
 _MHTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type:\s*multipart/related", re.I)
@@ -24,6 +25,7 @@ class Content(NamedTuple):
     """As its server stated it."""
     address: str | None = None
     """Where it was found after any redirects."""
+    targets: Targets | None = None
 
 
 def charset_in(content_type: str) -> str | None:

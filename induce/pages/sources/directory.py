@@ -3,13 +3,16 @@
 import difflib
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from urllib.parse import unquote
 
 from induce.errors import PageError
 from induce.pages.dom import check_nesting
+from induce.pages.identity import Targets
 from induce.pages.page import Page
-from induce.pages.sources.naming import readable, unzipped_name
+from induce.pages.sources.naming import is_address, readable, unzipped_name
 from induce.pages.sources.source import PageSource
 from induce.pages.sources.spool import Spool
 
@@ -35,10 +38,31 @@ class Directory:
             found.setdefault(_base_name(name), []).append(source)
         return found
 
+    @cached_property
+    def _crawled(self) -> dict[str, list[PageSource]]:
+        """A crawled page is named by its address, and is known by its file too."""
+        found: dict[str, list[PageSource]] = {}
+        for source in self.sources.values():
+            if source.targets and isinstance(source.content, str):
+                found.setdefault(_base_name(Path(source.content).name), []).append(source)
+        return found
+
+    def _led_to(self, address: str) -> list[PageSource]:
+        with suppress(ValueError):
+            names = (targets.name_at(address) for targets in self._targets)
+            return [self.sources[name] for name in dict.fromkeys(names) if name in self.sources]
+        return []
+
+    @cached_property
+    def _targets(self) -> list[Targets]:
+        return list(dict.fromkeys(source.targets for source in self.sources.values() if source.targets))
+
     def matches(self, name: str) -> list[PageSource]:
         """The pages that a name may mean, whatever its letter case and the folders before it."""
         if name in self.sources:
             return [self.sources[name]]
+        if crawled := self._led_to(name) if is_address(name) else self._crawled.get(_base_name(name), []):
+            return crawled
         found = self._by_base_name.get(_base_name(name), [])
         path = "/" + _spelled(name)
         return [one for one in found if path.endswith("/" + (own := _spelled(one.name))) or own.endswith(path)] or found

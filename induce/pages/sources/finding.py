@@ -16,6 +16,8 @@ from induce.pages.dom import check_nesting
 from induce.pages.page import Page
 from induce.pages.saved import Content
 from induce.pages.sources.archives import in_archive
+from induce.pages.sources.crawls import Crawls, names_of_kind
+from induce.pages.sources.journal import KIND_MARK
 from induce.pages.sources.lists import is_named_as_list, listed_in
 from induce.pages.sources.naming import ARCHIVES, SNIFFED_BYTES, Kind, is_address, kind_of, readable
 from induce.pages.sources.resources import RESOURCE_FOLDER, Resources
@@ -81,6 +83,7 @@ class _Finder:
         self.empty_warcs: list[PageSource] = []
         """Some of a crawl's files hold only pictures or logs, which is worth a word only if all do."""
         self.resources = Resources(_file_at)
+        self.crawls = Crawls()
 
     @cached_property
     def fetcher(self) -> "Fetcher":
@@ -96,6 +99,8 @@ class _Finder:
             yield PageSource(place, partial(self._fetched, place))
         elif os.path.isdir(place):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
             yield from self._some(self._in_folder(place, prefix), place, None)
+        elif not os.path.lexists(place) and (names := names_of_kind(place)):
+            yield from self._only(names, self.at(place.rpartition(KIND_MARK)[0], keep_path))
         elif not os.path.lexists(place):
             yield from self._matching(place, may_list and is_named_as_list(path))
         elif (kind := _kind_at(place, path.name)) in ARCHIVES:
@@ -103,7 +108,10 @@ class _Finder:
         elif may_list and (listed := listed_in(path)):
             yield from chain.from_iterable(self._listed(entry, place) for entry in listed)
         else:
-            yield PageSource(readable(path.as_posix() if keep_path else path.name), place)
+            yield self.crawls.source(readable(path.as_posix() if keep_path else path.name), place)
+
+    def _only(self, names: set[str], sources: Iterator[PageSource]) -> Iterator[PageSource]:
+        return (one for one in sources if one.name in names or isinstance(one.content, PageError))
 
     def _fetched(self, address: str) -> Content:
         return self.fetcher.get(address)
@@ -168,7 +176,7 @@ class _Finder:
                         if not self.resources.is_folder(f"{folder}/{name}"):
                             yield from self._in_folder(path, f"{shown}/")
                     elif (kind := _kind_at(path, name)) is Kind.PAGE:
-                        yield PageSource(shown, path)
+                        yield self.crawls.source(shown, path)
                     elif kind in ARCHIVES:
                         yield from self._in_archive(path, kind, f"{shown}/")
         except OSError as cause:
@@ -178,6 +186,9 @@ class _Finder:
 
 
 class _Lister(_Finder):
+    def _only(self, names: set[str], sources: Iterator[PageSource]) -> Iterator[PageSource]:
+        return sources
+
     def _in_archive(self, path: str, kind: Kind, prefix: str) -> Iterator[PageSource]:
         yield PageSource(path, path)
 

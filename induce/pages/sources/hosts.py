@@ -25,6 +25,10 @@ _DAY_SECONDS = 86_400
 _DROPPED_HEADERS = (b"content-encoding", b"content-length", b"transfer-encoding", b"set-cookie")
 
 
+class Passing(Unreadable):
+    """A later try may go better."""
+
+
 class Stopped(Exception):
     """The caller no longer wants the page."""
 
@@ -53,7 +57,7 @@ class Host(httpx.BaseTransport):
             wait = self._ready - time.monotonic()
             if wait > max(MAX_WAIT_SECONDS, self.delay):
                 length = f"{wait:.0f} seconds" if wait < _DAY_SECONDS else "over a day"
-                raise Unreadable(f"the server asks for a pause of {length}. Try again later.")
+                raise Passing(f"the server asks for a pause of {length}. Try again later.")
             if self.stop.wait(max(0.0, wait)):
                 raise Stopped
             asked = 0.0
@@ -67,9 +71,9 @@ class Host(httpx.BaseTransport):
                 reason = f"the server does not answer ({error or type(error).__name__})"
             except Overdue:
                 limit = f"{2 * TIMEOUT_SECONDS:.0f} seconds"
-                raise Unreadable(f"takes longer than the limit of {limit}. Try again later.") from None
+                raise Passing(f"takes longer than the limit of {limit}. Try again later.") from None
             self._ready = time.monotonic() + max(self.delay, asked, BACK_OFF_SECONDS * 2**attempt)
-        raise Unreadable(f"{reason}. Try again later.")
+        raise Passing(f"{reason}. Try again later.")
 
     def _request(self, request: httpx.Request) -> httpx.Response:
         self.route.network.deadline = time.monotonic() + 2 * TIMEOUT_SECONDS

@@ -15,6 +15,10 @@ HELD_SECONDS = 3600
 _READ_BYTES = 2**21
 
 
+class Forbidden(Unreadable):
+    """The rules were read, and are against it."""
+
+
 @dataclass(frozen=True)
 class Robots:
     rules: Protego | str
@@ -37,8 +41,12 @@ class Robots:
     def delay(self) -> float:
         return 0.0 if isinstance(self.rules, str) else self.rules.crawl_delay(AGENT) or 0.0
 
+    @property
+    def sitemaps(self) -> list[str]:
+        return [] if isinstance(self.rules, str) else list(self.rules.sitemaps)
+
     def check(self, address: str) -> None:
         if isinstance(self.rules, str):
             raise Unreadable(f"its robots.txt cannot be read: {self.rules}")
         if not self.rules.can_fetch(address, AGENT):
-            raise Unreadable("robots.txt does not allow fetching it. Ask the site's owner, or leave it out.")
+            raise Forbidden("robots.txt does not allow fetching it. Ask the site's owner, or leave it out.")

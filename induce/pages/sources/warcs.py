@@ -8,8 +8,10 @@ from io import BytesIO
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from induce.errors import PageError
+from induce.pages.identity import Targets
 from induce.pages.packing import GZIP, MAX_PAGE_BYTES, TOO_LARGE, Unreadable, unpacked
 from induce.pages.saved import Content, charset_in
+from induce.pages.sources.journal import MEDIA, Catalogue, Entry
 from induce.pages.sources.naming import Kind, is_address, is_html, kind_of
 from induce.pages.sources.source import PageSource
 from induce.pages.sources.spool import Spool
@@ -103,28 +105,49 @@ class _Gunzipped:
         return self.file.read1(size)
 
 
-def _captures(warc: Warc) -> Iterator[_Capture]:
+def _records(warc: Warc) -> Iterator["WarcRecord"]:
     from fastwarc.warc import ArchiveIterator
 
-    allowance = Allowance(warc.name, warc.size)
     with warc.open() as file:
         is_gzip = file.read(len(GZIP)) == GZIP
         file.seek(0)
         stream = _Gunzipped(file) if is_gzip else file
-        for record in ArchiveIterator(
+        yield from ArchiveIterator(
             stream, parse_http=False, max_header_len=_MAX_HEADER_BYTES, stream_detect=not is_gzip
-        ):
-            allowance.spend(length := record.content_length)
-            if capture := _Record(record, warc.name).capture():
-                if capture.page and isinstance(capture.page.content, Content):
-                    allowance.spend(max(0, len(capture.page.content.data) - length))
-                yield capture
+        )
+
+
+def entries_of(warc: Warc) -> Iterator[Entry]:
+    """The journal in a file that `induce crawl` wrote. Any damage is reported when the pages are read."""
+    allowance = Allowance(warc.name, warc.size)
+    with suppress(*ARCHIVE_DAMAGE):
+        for index, record in enumerate(_records(warc)):
+            allowance.spend(record.content_length)
+            if record.headers.get("Content-Type") == MEDIA:
+                if (line := record.reader.read(MAX_PAGE_BYTES)).endswith(b"\n"):
+                    yield Entry.read(line, warc.name)
+            elif not index:
+                return
+
+
+def _captures(warc: Warc) -> Iterator[_Capture]:
+    allowance = Allowance(warc.name, warc.size)
+    targets = None
+    for index, record in enumerate(_records(warc)):
+        if not index and record.headers.get("Content-Type") == MEDIA:
+            targets = Catalogue(entries_of(warc)).targets
+        allowance.spend(length := record.content_length)
+        if capture := _Record(record, warc.name, targets).capture():
+            if capture.page and isinstance(capture.page.content, Content):
+                allowance.spend(max(0, len(capture.page.content.data) - length))
+            yield capture
 
 
 class _Record:
     """One record, read to its end. Raises EOFError if the file ends inside it."""
 
-    def __init__(self, record: "WarcRecord", file_name: str) -> None:
+    def __init__(self, record: "WarcRecord", file_name: str, targets: Targets | None) -> None:
+        self.targets = targets
         self.own = record.headers
         if not (self.own.get("Content-Length") or "").isdecimal():
             raise EOFError("a record has no length")
@@ -176,7 +199,7 @@ class _Record:
             return None if self.is_vague and not is_html(self.body) else PageSource.unreadable(self.address, reason)
         if self.is_vague and not is_html(data):
             return None
-        return PageSource(self.address, Content(data, charset_in(self.media)))
+        return PageSource(self.address, Content(data, charset_in(self.media), None, self.targets), targets=self.targets)
 
 
 def _decoded(body: bytes, http: "HeaderMap") -> bytes:

@@ -1,0 +1,201 @@
+"""What a crawl knows: which addresses are done, wait or are left out. It all follows from the journal and the pages."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from urllib.parse import quote, urljoin
+
+from induce.crawl.reading import Reading
+from induce.crawl.scope import LeftOut, Scope
+from induce.crawl.traps import News, Novelty, Patience, may_be_view, sorts_of
+from induce.pages import Page
+from induce.pages.identity import identity
+from induce.pages.sources.journal import Entry, Event
+
+# Each may name 50,000 pages, so no real site has more.
+MAX_SITEMAPS = 2000
+
+
+class Rank(IntEnum):
+    """The highest goes first."""
+
+    VIEW = 0
+    """It may sort or filter a list, which shows only once the list itself has been read."""
+    DOUBTFUL = 1
+    """Only pages with nothing new link to it."""
+    USUAL = 2
+    UNTRIED = 3
+    """With a wrapper: the first of its sort."""
+    PROMISING = 4
+    """With a wrapper: others of its sort gave records, or led to some."""
+    SITEMAP = 5
+    START = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """An address to visit."""
+
+    address: str
+    rank: Rank
+    referrer: str | None = None
+    encoding: str = "utf-8"
+    is_row: bool = False
+    is_guess: bool = False
+    """Nothing says that it exists."""
+    view_of: tuple[str, int] | None = None
+    """The name and the layout of the list that it may be a view of."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    patience: int
+    skip: list[re.Pattern[str]]
+    gives_records: Callable[[Page], bool] | None = None
+
+
+class Frontier:
+    def __init__(self, policy: Policy, sessions: list[str]) -> None:
+        self.policy = policy
+        self.sessions = sessions
+        self.scope = Scope(policy.skip)
+        self.novelty = Novelty()
+        self.patience = Patience(policy.patience)
+        self.started: set[str] = set()
+        self.done: dict[str, str] = {}
+        """For each key, the name of the saved page, or nothing if it gave none."""
+        self.waiting: dict[str, Lead] = {}
+        self.left_out: dict[str, tuple[LeftOut, Lead]] = {}
+        self.names: dict[bytes, str] = {}
+        """The saved pages, by their digests."""
+        self.wordings: set[bytes] = set()
+        self.saved = self.fruitful = self._sitemaps = 0
+        self._fresh: list[Lead] = []
+        self._by_sort: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._promising: set[tuple[str, ...]] = set()
+
+    def key(self, address: str) -> str:
+        return identity(address, self.sessions)
+
+    def take(self) -> list[Lead]:
+        """The leads that have come to wait, or have risen in rank, since the last call."""
+        fresh, self._fresh = self._fresh, []
+        return [lead for lead in fresh if self.waiting.get(self.key(lead.address)) is lead]
+
+    def claim(self, lead: Lead) -> bool:
+        """Whether a lead whose turn has come is still to be visited."""
+        key = self.key(lead.address)
+        if key not in self.waiting or self.waiting[key].rank > lead.rank:
+            return False
+        if lead.rank < Rank.USUAL and not self.patience.lasts_for(sorts_of(lead.address)):
+            self.leave_out(lead, LeftOut.BARREN)
+        return key in self.waiting
+
+    def leave_out(self, lead: Lead, reason: LeftOut) -> None:
+        self.waiting.pop(key := self.key(lead.address), None)
+        self.left_out[key] = reason, lead
+
+    def reconsider(self, *reasons: LeftOut) -> None:
+        for key, (reason, lead) in list(self.left_out.items()):
+            if reason in reasons and (reason is not LeftOut.BARREN or self.patience.lasts_for(sorts_of(lead.address))):
+                del self.left_out[key]
+                self.offer(lead)
+
+    def offer(self, lead: Lead) -> None:
+        try:
+            key = self.key(lead.address)
+        except ValueError:
+            return
+        reason, known = self.left_out.get(key) or (None, self.waiting.get(key))
+        if key in self.done or reason in (LeftOut.FORBIDDEN, LeftOut.FAILED):
+            return
+        if known and known.rank >= lead.rank and known.is_row >= lead.is_row and known.is_guess <= lead.is_guess:
+            return
+        if lead.rank is Rank.SITEMAP:
+            self._sitemaps += 1
+            objection = LeftOut.ENDLESS if self._sitemaps > MAX_SITEMAPS else None
+        else:
+            objection = None if lead.rank is Rank.START else self.scope.objection(lead.address, lead.is_row)
+        if objection:
+            self.leave_out(lead, objection)
+            return
+        if self.policy.gives_records and lead.rank is Rank.USUAL:
+            if (sorts := sorts_of(lead.address)) in self._promising:
+                lead = replace(lead, rank=Rank.PROMISING)
+            else:
+                lead = lead if sorts in self._by_sort else replace(lead, rank=Rank.UNTRIED)
+                self._by_sort[sorts].append(key)
+        self.left_out.pop(key, None)
+        self.waiting[key] = lead
+        self._fresh.append(lead)
+
+    def absorb(self, entry: Entry, reading: Reading | None = None, news: News = News.NOTHING) -> None:
+        """Take in an entry, as it is written or when it is read again. A saved page comes with its reading."""
+        if entry.event is Event.STARTED:
+            self._start(entry)
+        if entry.event in (Event.STARTED, Event.FAILED) or not entry.address:
+            return
+        key = self.key(entry.address)
+        lead = self.waiting.get(key) or Lead(entry.address, Rank.USUAL)
+        for one in map(self.key, filter(None, (entry.address, entry.reached))):
+            self.done[one] = entry.name
+            self.waiting.pop(one, None)
+            self.left_out.pop(one, None)
+        self._account(lead, news if entry.name else News.FIGURES)
+        if entry.event is Event.SAVED and reading:
+            self._note_saved(entry.name, lead, reading)
+        here = entry.reached or entry.address
+        self._offer_sitemaps(entry.sitemaps, here)
+        if entry.event is Event.LISTED:
+            self._offer_all(Lead(link, Rank.USUAL, here) for link in entry.links)
+        else:
+            self._offer_links(entry, lead, reading, news)
+
+    def _offer_links(self, entry: Entry, lead: Lead, reading: Reading | None, news: News) -> None:
+        here = entry.reached or entry.address
+        links = [*(reading.links if reading else []), *entry.links]
+        rows = self.scope.rows_among(links) if self.scope.holds(here) else ()
+        for link in links:
+            view_of = lead.view_of if entry.event is Event.VIEW and sorts_of(link)[0] == sorts_of(here)[0] else None
+            if reading and may_be_view(link, here):
+                view_of = entry.name, reading.layout
+            rank = Rank.VIEW if view_of else Rank.USUAL if news is News.WORDS else Rank.DOUBTFUL
+            self.offer(Lead(link, rank, here, reading.encoding if reading else "utf-8", link in rows, False, view_of))
+
+    def _offer_all(self, leads: Iterable[Lead]) -> None:
+        for lead in leads:
+            self.offer(lead)
+
+    def _offer_sitemaps(self, addresses: list[str], referrer: str, is_guess: bool = False) -> None:
+        self._offer_all(Lead(address, Rank.SITEMAP, referrer, is_guess=is_guess) for address in addresses)
+
+    def _start(self, entry: Entry) -> None:
+        self.started.add(entry.address)
+        folder = self.scope.add(entry.address, entry.reached)
+        self.reconsider(LeftOut.ELSEWHERE, LeftOut.OUTSIDE)
+        self._offer_sitemaps(entry.sitemaps, entry.reached)
+        usual = [urljoin(entry.reached, f"{quote(place)}sitemap.xml") for place in ("/", folder)]
+        self._offer_sitemaps(usual, entry.reached, is_guess=True)
+
+    def _account(self, lead: Lead, news: News) -> None:
+        own, before = sorts_of(lead.address), sorts_of(lead.referrer or lead.address)
+        if news is News.WORDS:
+            self.patience.renew([*own, *before], wholly=True)
+        elif lead.rank < Rank.USUAL:
+            self.patience.spend(own, news)
+            # A list of bare dates is worth going on with for the pages that it leads to.
+            if news is News.FIGURES:
+                self.patience.renew(set(before) - set(own), wholly=False)
+
+    def _note_saved(self, name: str, lead: Lead, reading: Reading) -> None:
+        self.saved += 1
+        self.names |= dict.fromkeys(reading.digests, name)
+        self.wordings.add(reading.wording)
+        if self.policy.gives_records and self.policy.gives_records(reading.page):
+            self.fruitful += 1
+            for sorts in {sorts_of(lead.address), sorts_of(lead.referrer or lead.address)}:
+                self._promising.add(sorts)
+                waiting = filter(None, map(self.waiting.get, self._by_sort.pop(sorts, ())))
+                self._offer_all(replace(one, rank=Rank.PROMISING) for one in waiting)
