@@ -67,21 +67,20 @@ def read_xml(path: StrPath, error: type[InduceError]) -> etree._Element:
 
 
 @contextmanager
-def replacing(path: StrPath) -> Iterator[IO[str]]:
-    """Open a file that takes the place of `path` only once it is complete."""
+def drafting(path: StrPath) -> Iterator[Path]:
+    """The path of a file that takes the place of `path` only once it is complete."""
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         if Path(path).exists() and not Path(path).is_file():
             # A device or a pipe is written to, never replaced.
-            with _opened_for_text(Path(path)) as file:
-                yield file
+            yield Path(path)
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with _opened_for_text(draft) as file:
-                yield file
-                file.flush()
+            draft.unlink(missing_ok=True)
+            yield draft
+            with draft.open("ab") as file:
                 os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
@@ -92,8 +91,11 @@ def replacing(path: StrPath) -> Iterator[IO[str]]:
         raise OutputError(f"{path}: cannot be written ({cause.strerror}). Free space or choose another path.") from None
 
 
-def _opened_for_text(path: Path) -> IO[str]:
-    return path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
+@contextmanager
+def replacing(path: StrPath) -> Iterator[IO[str]]:
+    """Open such a file for text."""
+    with drafting(path) as draft, draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        yield file
 
 
 def write_text(path: StrPath, text: str) -> None:

@@ -1,4 +1,4 @@
-"""Records are plain data: text, lists and dictionaries. A value may also know its place in its page."""
+"""Records are plain data: text, numbers, lists and dictionaries. A value may also know its place in its page."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -51,6 +51,18 @@ def leaves(node: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, str]]:
         yield path, node
 
 
+def items_of(value: Any) -> list[Any]:
+    """A field's values, whether it has a list, one value or none."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def value_at(node: Any, path: FieldPath) -> Any:
+    """A field's content, on a path that leads through no list. None if it is absent."""
+    for name in path:
+        node = (node or {}).get(name)
+    return node
+
+
 def by_field(node: Any) -> dict[str, list[str]]:
     """The values under each dotted field name."""
     fields: dict[str, list[str]] = {}
@@ -66,6 +78,15 @@ def map_values(node: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(node, list):
         return [map_values(child, change) for child in node]
     return change(node)
+
+
+def map_leaves(node: Any, change: Callable[[FieldPath, Any], Any], path: FieldPath = ()) -> Any:
+    """The same, where the change depends on the value's field."""
+    if isinstance(node, dict):
+        return {name: map_leaves(child, change, (*path, name)) for name, child in node.items()}
+    if isinstance(node, list):
+        return [map_leaves(child, change, path) for child in node]
+    return change(path, node)
 
 
 def select(node: Any, keep: Callable[[FieldPath, str], object], path: FieldPath = ()) -> Any:

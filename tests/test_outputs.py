@@ -70,7 +70,7 @@ def test_a_saved_page_is_kept_though_it_is_no_input(tmp_path):
     refuse_to_replace(page, DEMO / "pages", writes_html=True)
 
 
-@pytest.mark.parametrize("form", Format)
+@pytest.mark.parametrize("form", [form for form in Format if not form.is_binary])
 def test_an_earlier_output_among_the_pages_may_be_replaced(form, tmp_path):
     (earlier := tmp_path / "out.txt").write_text(text(form, Extraction("a", [{"name": "Ann"}])), newline="")
     refuse_to_replace(earlier, tmp_path)

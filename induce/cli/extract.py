@@ -1,6 +1,6 @@
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -9,23 +9,30 @@ from typer import Argument, BadParameter, Option
 
 from induce.cli.guarding import refuse_to_replace
 from induce.cli.options import EngineOption, FormatOption, ModelOption, OutputOption, WorkersOption
-from induce.cli.terminal import Terminal, say, write_out
+from induce.cli.saving import save, tell_of_notes
+from induce.cli.terminal import Terminal, say
 from induce.extraction.engines import Engine, run_job
 from induce.extraction.jobs import Counts, Job, Result
-from induce.extraction.reader import Reader, prepare
+from induce.extraction.reader import prepare
 from induce.extraction.resuming import Output
 from induce.output import Format, Writer
+from induce.output.gedcom import is_people
 from induce.pages import Page, PageSource, find_pages
+from induce.pages.shells import is_shell
+from induce.pages.sources.directory import Directory
+from induce.patml import Extraction
 
 
 @dataclass(frozen=True)
 class _Work:
-    reader: Reader
+    read: Callable[[Page], Extraction]
     writer: Writer
 
     def __call__(self, page: Page) -> Result:
-        found = self.reader.read(page)
-        return Result(page.name, self.writer.piece(found), found.problems, len(found.records), bool(found.doubts))
+        found = self.read(page)
+        is_unbuilt = not found.records and is_shell(page)
+        text = self.writer.piece(found)
+        return Result(page.name, text, found.problems, len(found.records), bool(found.doubts), is_unbuilt)
 
 
 def extract(
@@ -37,6 +44,13 @@ def extract(
     model: ModelOption = None,
     spans: Annotated[bool, Option("--spans", help="Give each value's place in the page's source.")] = False,
     doubts: Annotated[bool, Option("--doubts", help="Name the fields that may be wrong, and say why.")] = False,
+    join: Annotated[
+        Path | None, Option(metavar="WRAPPER", help="Add to each record the one on the page that it links to.")
+    ] = None,
+    on: Annotated[str | None, Option(metavar="FIELD", help="The field whose link --join follows.")] = None,
+    links: Annotated[
+        bool, Option(help="Keep people's links in JSON Lines, for a later GEDCOM. --no-links is faster.")
+    ] = True,
     workers: WorkersOption = None,
     engine: EngineOption = Engine.LOCAL,
 ) -> None:
@@ -49,28 +63,61 @@ def extract(
         raise BadParameter("give the wrapper and then the pages.")
     if doubts and form == Format.GEDCOM:
         raise BadParameter("GEDCOM has no place for doubts. Get them with --format csv.")
-    reader, sources = prepare(wrapper, pages, model, spans, links=form == Format.GEDCOM, doubts=doubts)
-    refuse_to_replace(output, *pages, *(one.name for one in reader.wrappers), model=model)
-    writer = Writer(form, reader.record, doubts)
+    if (model or join) and engine == Engine.RAY:
+        raise BadParameter(f"--{'model' if model else 'join'} runs on this machine only. Leave out --engine ray.")
+    if (on and not join) or (join and (model or spans)):
+        raise BadParameter("--on needs --join, which goes with neither --model nor --spans.")
+    reader, sources = prepare(wrapper, pages, model, spans, doubts=doubts)
+    readers = [reader, *([prepare(join, pages, None, False, doubts=doubts)[0]] if join else [])]
+    wrappers = [one for own in readers for one in own.wrappers]
+    refuse_to_replace(output, *pages, *(one.name for one in wrappers), model=model)
+    keeps_links = form == Format.GEDCOM or (
+        links and form == Format.JSONL and any(is_people(one.record) for one in readers)
+    )
+    if join:
+        from induce.extraction.joining import Joiner
+
+        directory = Directory(sources)
+        joiner = Joiner(reader, readers[1], directory, on, keeps_links)
+        say(f"Joining by the links of '{'.'.join(joiner.on)}'.")
+        work = _Work(joiner.read, Writer(form, joiner.record, doubts))
+        sources = iter(directory.sources.values())
+    else:
+        work = _Work((reader.with_links() if keeps_links else reader).read, Writer(form, reader.record, doubts))
+    work.writer.check(output)
 
     def run(rest: Iterator[PageSource]) -> Iterator[Result]:
-        if model:
-            # PyTorch already uses every core.
-            return run_job(Job(_Work(reader, writer)), rest, Engine.LOCAL, 1)
-        return run_job(Job(_Work(reader, writer)), rest, engine, workers)
+        # PyTorch already uses every core, and a join needs all the pages at hand.
+        return run_job(Job(work), rest, engine, 1 if model or join else workers)
 
-    if model and engine == Engine.RAY:
-        raise BadParameter("a model runs on this machine only. Leave out --engine ray or --model.")
     with Terminal(bars=bool(output) or not sys.stdout.isatty()) as terminal:
         if output and str(output) != "-" and (output.is_file() or not output.exists()):
-            inputs = [one.to_patml() for one in reader.wrappers], list(map(os.path.abspath, pages))
-            file = Output(output, writer, repr((*inputs, form, spans, model, doubts)), terminal)
+            inputs = [one.to_patml() for one in wrappers], list(map(os.path.abspath, pages))
+            file = Output(output, work.writer, repr((*inputs, form, spans, model, doubts, on, keeps_links)), terminal)
             file.write(sources, lambda: find_pages(pages), run)
             counts = file.counts
         else:
-            write_out(writer.text(_reported(run(sources), terminal, counts := Counts())), output)
+            save(work.writer, _reported(run(sources), terminal, counts := Counts()), output)
     say(counts.line(doubts))
+    tell_of_notes(work.writer)
+    _point_to_crawl(counts, pages[0])
     terminal.exit_if_troubled()
+
+
+def _point_to_crawl(counts: Counts, place: str) -> None:
+    address = place if "://" in place else "ADDRESS"
+    if counts.unbuilt:
+        say(
+            f"Pages with no record that scripts have yet to fill: {counts.unbuilt}."
+            f" Save them as a browser builds them: induce crawl {address} --render -o pages/",
+            "yellow",
+        )
+    elif counts.read and counts.empty == counts.read:
+        say(
+            "No page gave a record. extract reads only the pages that it is given."
+            f" To follow the links of a start page or a sitemap: induce crawl {address} -o pages/",
+            "yellow",
+        )
 
 
 def _names_wrappers(places: list[str]) -> bool:

@@ -15,11 +15,12 @@ from induce.cli.options import (
     PortOption,
     WorkersOption,
 )
+from induce.cli.saving import tell_of_notes
 from induce.cli.terminal import Terminal, say, write_out
 from induce.extraction.engines import Engine
 from induce.extras import needing
 from induce.files import write_text
-from induce.output import Format
+from induce.output import Format, Writer
 from induce.patml import Extraction
 
 IndexArgument = Annotated[Path, Argument(metavar="INDEX", help="A file that `induce index` wrote.")]
@@ -66,6 +67,8 @@ def search(
     with opened(path) as database:
         schema = database.schema
     parse_query(conditions or [], schema)
+    writer = Writer(form, downloads.as_text(schema.record))
+    writer.check(output)
     counts = []
 
     def counted(found: Extraction) -> Extraction:
@@ -74,10 +77,15 @@ def search(
 
     with Terminal(bars=bool(output)) as terminal:
         results: Iterator[Extraction] = answering.search(path, conditions or [], live=live, reporter=terminal)
-        write_out(downloads.results_text(map(counted, results), schema.record, form), output, form == Format.CSV, live)
+        results = map(counted, results)
+        if output and form.is_binary:
+            writer.save(map(writer.piece, results), output)
+        else:
+            write_out(downloads.results_text(results, schema.record, form), output, form == Format.CSV, live)
     if form == Format.XML and output and output.is_file() and not output.with_name(downloads.STYLESHEET).exists():
         write_text(output.with_name(downloads.STYLESHEET), downloads.stylesheet())
     say(f"Records found: {sum(counts)}.")
+    tell_of_notes(writer)
     terminal.exit_if_troubled()
 
 

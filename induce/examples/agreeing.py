@@ -6,7 +6,7 @@ The label 12 may mean "12,00 €" or "12 in stock". It means the one that stands
 import re
 from collections import Counter
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from induce.examples.labels import Example
 from induce.examples.locating import occurrences
@@ -14,7 +14,7 @@ from induce.examples.spellings import PLAIN_DAY, PLAIN_NUMBER, Spellings
 from induce.pages import Page
 from induce.pages.document import Document
 from induce.patml.runtime.conversions import meanings
-from induce.records import Located, leaves
+from induce.records import Located, leaves, map_leaves
 from induce.schema import Field, FieldPath, Type
 
 Labelled = list[tuple[Page, Example]]
@@ -36,19 +36,17 @@ def agreed(labelled: Labelled, record: Field) -> tuple[Labelled, Meant]:
     chosen = {path: _chosen(list(own), record.at(path).type) for path, own in labels.items()}
     meant: Meant = {}
 
-    def respelled(node: Any, page: Spellings, path: FieldPath) -> Any:
-        if isinstance(node, dict):
-            return {name: respelled(child, page, (*path, name)) for name, child in node.items()}
-        if isinstance(node, list):
-            return [respelled(child, page, path) for child in node]
-        is_marked = isinstance(node, Located) and _is_plain(node)
-        text = (page.of(node) if is_marked else chosen.get(path, {}).get((page, node))) or node
-        if text != node:
-            meant.setdefault(path, {})[text] = node
+    def respelled(page: Spellings, path: FieldPath, value: str) -> str:
+        is_marked = isinstance(value, Located) and _is_plain(value)
+        text = (page.of(value) if is_marked else chosen.get(path, {}).get((page, value))) or value
+        if text != value:
+            meant.setdefault(path, {})[text] = value
         return text
 
     pairs = zip(pages, labelled, strict=True)
-    return [(page, replace(one, records=respelled(one.records, own, ()))) for own, (page, one) in pairs], meant
+    return [
+        (page, replace(one, records=map_leaves(one.records, partial(respelled, own)))) for own, (page, one) in pairs
+    ], meant
 
 
 def _is_plain(value: str) -> bool:

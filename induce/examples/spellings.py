@@ -1,4 +1,4 @@
-"""How a page spells a label: people change case, quotes and zeros, and may type a number or a date in its plain form."""
+"""How a page spells a label: people change case, quotes and zeros, and may type a number or a date in plain form."""
 
 import re
 from decimal import Decimal

@@ -60,4 +60,5 @@ def united(fields: list[Field]) -> Field:
     if len({bool(field.children) for field in fields}) > 1:
         raise WrapperError(f"'{fields[0].name}' is a group in one wrapper and a value in another. Rename one.")
     children = tuple(map(united, members.values()))
-    return replace(fields[0], children=children, repeats=any(field.repeats for field in fields))
+    kind = fields[0].type if len({field.type for field in fields}) == 1 else None
+    return replace(fields[0], children=children, repeats=any(field.repeats for field in fields), type=kind)

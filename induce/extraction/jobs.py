@@ -16,6 +16,8 @@ class Result(NamedTuple):
     records: int | None = None
     """How many the page has. None if it was skipped."""
     is_doubted: bool = False
+    is_unbuilt: bool = False
+    """Whether it gave nothing, and scripts have yet to fill it."""
 
     @classmethod
     def of_dead_worker(cls, name: str) -> "Result":
@@ -30,11 +32,13 @@ class Counts:
     empty: int = 0
     doubted: int = 0
     skipped: int = 0
+    unbuilt: int = 0
 
     def add(self, result: Result) -> None:
         self.read += result.records is not None
         self.empty += result.records == 0
         self.doubted += result.is_doubted
+        self.unbuilt += result.is_unbuilt
         self.skipped += result.records is None
 
     def line(self, doubts: bool = False) -> str:
@@ -51,12 +55,12 @@ class Job:
 
     def __call__(self, source: PageSource) -> Result:
         try:
-            _, text, problems, records, is_doubted = self.work(source.load())
+            result = self.work(source.load())
         except PageError as error:
             return Result(source.name, "", [f"Skipped {error}"])
         except (MemoryError, RecursionError):
             return Result(source.name, "", [f"Skipped {source.name}: is too large or too deep to read. Leave it out."])
-        return Result(source.name, text, [f"{source.name}: {problem}" for problem in problems], records, is_doubted)
+        return result._replace(name=source.name, problems=[f"{source.name}: {one}" for one in result.problems])
 
 
 def batches(sources: Iterable[PageSource], pages: int, size: int, files_too: bool) -> Iterator[list[PageSource]]:

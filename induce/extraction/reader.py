@@ -1,7 +1,8 @@
 """What is done with each page: a wrapper, the wrapper that fits, a model, or a wrapper and then a model."""
 
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
@@ -10,23 +11,34 @@ from typing import Any
 from induce.doubts.doubter import Doubter, doubts_of
 from induce.errors import WrapperError
 from induce.extraction.choosing import best_fit, load_wrappers, united
+from induce.extraction.settling import settled
 from induce.files import StrPath
 from induce.pages import Page, Pages, PageSource, find_pages, read_pages
 from induce.pages.links import link_at
+from induce.pages.text import visible_text
 from induce.patml import Extraction, Wrapper, located_records
+from induce.patml.runtime.program import with_types
 from induce.records import map_values
 from induce.schema import Field
+
+_TITLE = re.compile(r"<title(?:\s[^<>]*)?>([^<]{0,1000})", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Reader:
     wrappers: list[Wrapper]
+    typings: list[Field]
+    """Each wrapper's record, with the formats that the pages have settled."""
     record: Field
     chooses: bool = False
     spans: bool = False
-    links: bool = False
-    with_model: Callable[[Doubter | None, Page, bool], Extraction] | None = None
     doubts: bool = False
+    with_model: Callable[[Doubter | None, Page, bool], Extraction] | None = None
+    links: bool = False
+
+    def with_links(self) -> "Reader":
+        """One that also says where each value links to, and what a citation of the page needs."""
+        return replace(self, links=True)
 
     @cached_property
     def doubters(self) -> dict[int, Doubter]:
@@ -52,9 +64,18 @@ class Reader:
             extraction.doubts = doubts_of(self.doubters.get(id(wrapper)), page, extraction)
         if self.chooses and wrapper:
             extraction.engine = Path(wrapper.name).name
-        if self.links and extraction.spans is not None:
+        if self.links and extraction.records:
             extraction.links = map_values(located_records(extraction), lambda value: link_at(page, value.span))
-        return extraction
+            extraction.address, extraction.title = page.address, _title(page)
+        if not self.spans:
+            extraction.spans = None
+        own = next((record for one, record in zip(self.wrappers, self.typings, strict=True) if one is wrapper), None)
+        return with_types(extraction, own or self.record, page)
+
+
+def _title(page: Page) -> str | None:
+    found = _TITLE.search(page.source)
+    return visible_text(found[1]) or None if found else None
 
 
 def prepare(
@@ -62,7 +83,6 @@ def prepare(
     pages: Pages,
     model: StrPath | None,
     spans: bool,
-    links: bool = False,
     doubts: bool = False,
 ) -> tuple[Reader, Iterator[PageSource]]:
     if wrapper is None and model is None:
@@ -72,16 +92,15 @@ def prepare(
     records = [one.schema.record for one in wrappers]
     sources = find_pages(pages)
     # A wrong path must be an error before any output is opened.
-    first = list(islice(sources, 1))
+    typings, sources = settled(wrappers, chain(list(islice(sources, 1)), sources))
     if model is None:
-        return Reader(wrappers, united(records), chooses, spans, links, doubts=doubts), chain(first, sources)
+        return Reader(wrappers, typings, united(records), chooses, spans, doubts), sources
 
     from induce.models.classifier.fallback import read_with_model
     from induce.models.classifier.tagger import TEMPLATE_PAGES, Tagger, load_model
 
     classifier = load_model(model, wrappers[0].schema if wrappers else None)
-    first += islice(sources, TEMPLATE_PAGES - 1)
-    first = [source.detached() if callable(source.content) else source for source in first]
+    first = [source.detached() if callable(source.content) else source for source in islice(sources, TEMPLATE_PAGES)]
     with_model = partial(read_with_model, Tagger.for_site(classifier, list(read_pages(first, str))))
     record = united(records if wrappers and not chooses else [*records, classifier.domain.schema.record])
-    return Reader(wrappers, record, chooses, spans, links, with_model, doubts), chain(first, sources)
+    return Reader(wrappers, typings, record, chooses, spans, doubts, with_model), chain(first, sources)

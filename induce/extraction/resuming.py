@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from induce.errors import OutputError
 from induce.extraction.jobs import Counts, Result
-from induce.files import replacing, write_text
+from induce.files import write_text
 from induce.output import Format, Writer
 from induce.pages import PageSource
 from induce.reporting import Reporter
@@ -111,9 +111,9 @@ class Output:
         self.reporter.progress("Extracting", self.state["pages"], None)
 
     def _finish(self, file: IO[bytes]) -> None:
-        if self.writer.form == Format.GEDCOM:
-            with self.partial.open(encoding="utf-8", newline="\n") as pieces, replacing(self.path) as whole:
-                whole.writelines(self.writer.text(pieces))
+        if not self.writer.form.is_joined:
+            with self.partial.open(encoding="utf-8", newline="\n") as pieces:
+                self.writer.save(pieces, self.path)
             file.close()
             self.partial.unlink()
         else:

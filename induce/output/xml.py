@@ -1,12 +1,14 @@
 """XML: a <page> for each page, holding records that are each valid against the schema."""
 
+from decimal import Decimal
 from typing import Any
 
 from lxml import etree
 
-from induce.patml import Extraction, Record
+from induce.patml import Extraction
+from induce.patml.runtime.conversions import is_unread
 from induce.patml.writer import NOT_XML
-from induce.records import leaves
+from induce.records import items_of, leaves
 from induce.schema import Field, dotted
 from induce.schema.xsd import OWN, element_name
 
@@ -34,16 +36,24 @@ def page_text(extraction: Extraction, record: Field) -> str:
     return f"  {etree.tostring(page, encoding='unicode')}\n"
 
 
-def _add(parent: etree._Element, field: Field, content: Record | str, spans: Any) -> None:
+def _add(parent: etree._Element, field: Field, content: Any, spans: Any) -> bool:
+    """False if it is left out: a text that is not of its type, or a group that requires such a value."""
+    if not field.children and is_unread(content, field):
+        return False
     element = etree.SubElement(parent, element_name(field.name))
-    if isinstance(content, str):
-        element.text = NOT_XML.sub("", content)
+    if not field.children:
+        # A schema's decimal has no exponent.
+        element.text = f"{Decimal(str(content)):f}" if isinstance(content, float) else NOT_XML.sub("", str(content))
         if spans:
             element.attrib.update({"start": str(spans[0]), "end": str(spans[1])})
-        return
-    for member in field.children:
-        if member.name in content:
-            values, places = content[member.name], spans and spans.get(member.name)
-            is_list = isinstance(values, list)
-            for index, value in enumerate(values if is_list else [values]):
-                _add(element, member, value, places[index] if places and is_list else places)
+    for member in (member for member in field.children if member.name in content):
+        values, places = content[member.name], spans and spans.get(member.name)
+        is_list = isinstance(values, list)
+        added = [
+            _add(element, member, value, places[index] if places and is_list else places)
+            for index, value in enumerate(items_of(values))
+        ]
+        if member.required and not any(added):
+            parent.remove(element)
+            return False
+    return True

@@ -118,6 +118,8 @@ class Field:
 
         The plural of a repeated field may be given in the singular, as in `Marriage date` or `Child`.
         """
+        if "." not in spelling and any(child.name == spelling for child in self.children):
+            return [(spelling,)]
         paths = [path for path, _ in self.walk()]
         if exact := [path for path in paths if dotted(path) == spelling]:
             return exact

@@ -11,6 +11,7 @@ from induce.extraction.choosing import best_fit
 from induce.pages import Page
 from induce.pages.template import Template
 from induce.patml import Record, Wrapper
+from induce.patml.runtime.program import with_types
 from induce.records import map_values, select
 from induce.schema import Schema
 from induce.search.controls import forms_in
@@ -88,7 +89,8 @@ class Engines:
     def _by_wrapper(self, page: Page) -> Harvest:
         if not (fitting := best_fit(self.wrappers, page)):
             return Harvest()
-        return Harvest(0.8 + 0.2 * fitting.share, fitting.extraction.records, problems=fitting.extraction.problems)
+        found = with_types(fitting.extraction, fitting.wrapper.schema.record, page)
+        return Harvest(0.8 + 0.2 * fitting.share, map_values(found.records, str), problems=found.problems)
 
     def _records(self, page: Page) -> Harvest:
         return Harvest(*RecordFinder(self.reading(page)).find())

@@ -13,6 +13,7 @@ from induce.patml.editing.unfinished import finished
 from induce.patml.nodes import walk
 from induce.patml.runtime.engines import Run
 from induce.patml.runtime.finding import Finder
+from induce.patml.runtime.program import with_types
 from induce.workbench.shown import Shown
 
 MAX_HIGHLIGHTS = 1000
@@ -88,8 +89,8 @@ def view(nodes: tuple[Node, ...], selected: int, shown: Shown, form: Format) -> 
         elif not run.problems:
             wrapper = checked(ready)
             found = wrapper.program.run(page, watch=watch)
+            records, found = found.records, with_types(found, wrapper.schema.record, page)
             run.problems += found.problems
-            records = found.records
             is_xml = form == Format.XML
             preview = (
                 "".join(formatted([found], wrapper.schema.record, form))

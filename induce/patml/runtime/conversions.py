@@ -8,7 +8,7 @@ from induce.dates import Order, day_in
 from induce.numerals import MARKS, number_in, readings
 from induce.pages import Page
 from induce.pages.links import base_address
-from induce.records import Record
+from induce.records import Record, map_leaves
 from induce.schema import Field, FieldPath, Type, dotted
 
 Value = str | int | float
@@ -21,23 +21,23 @@ _NOUNS = {Type.INTEGER: "whole number", Type.DAY: "whole date"}
 
 def typed(records: list[Record], record: Field, page: Page | None = None) -> tuple[list[Record], dict[str, str]]:
     """Records with their types, and a reason for each dotted field of which some text could not be read."""
+    fields = dict(record.as_group.walk())
     unread: dict[FieldPath, list[str]] = {}
 
-    def converted(node: Any, field: Field, path: FieldPath) -> Any:
-        if not field.has_types:
-            return node
-        if isinstance(node, list):
-            return [converted(item, field, path) for item in node]
-        if isinstance(node, dict):
-            return {name: converted(child, field.at((name,)), (*path, name)) for name, child in node.items()}
-        if isinstance(node, str) and (value := value_of(node, field, page)) is not None:
-            return value
-        unread.setdefault(path, []).extend([node] * isinstance(node, str))
-        return node
+    def converted(path: FieldPath, text: Any) -> Any:
+        if not (fields[path].type and isinstance(text, str)):
+            return text
+        if (value := value_of(text, fields[path], page)) is None:
+            unread.setdefault(path, []).append(text)
+        return text if value is None else value
 
-    whole = record.as_group
-    done = converted(records, whole, ())
-    return done, {dotted(path): _reason(texts, whole.at(path)) for path, texts in unread.items() if texts}
+    done = map_leaves(records, converted)
+    dropped = ". Since it is required, XML leaves out the group that holds it"
+    return done, {
+        dotted(path): _reason(texts, fields[path])
+        + dropped * (fields[path].required and is_unread(texts[0], fields[path]))
+        for path, texts in unread.items()
+    }
 
 
 def value_of(text: str, field: Field, page: Page | None = None) -> Value | None:
@@ -56,6 +56,13 @@ def value_of(text: str, field: Field, page: Page | None = None) -> Value | None:
     if len((whole + fraction.rstrip("0")).lstrip("-0")) > _MOST_DIGITS[field.type]:
         return None
     return float(number) if fraction else int(number)
+
+
+def is_unread(value: Any, field: Field) -> bool:
+    """Whether a value of typed records is still the page's text, which a typed column cannot hold."""
+    if field.type is Type.DAY:
+        return bool(iso_date(value, None, is_whole=True) != value)
+    return field.type in _MOST_DIGITS and isinstance(value, str)
 
 
 def iso_date(text: str, order: Order | None, is_whole: bool = False) -> str | None:

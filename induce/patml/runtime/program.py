@@ -46,17 +46,18 @@ def located_records(extraction: Extraction) -> list[Record]:
 
 
 def with_types(extraction: Extraction, record: Field, page: Page | None = None) -> Extraction:
-    """The last step. Labels, drift and doubts come before it, since they speak of the page's own text.
-
-    What cannot be read is a doubt where doubts were asked for, and else a problem.
-    """
+    """The last step. Labels, drift and doubts come before it, since they speak of the page's own text."""
     if not record.has_types:
         return extraction
     records, unread = typed(extraction.records, record, page)
+    return with_reasons(replace(extraction, records=records), unread)
+
+
+def with_reasons(extraction: Extraction, reasons: dict[str, str]) -> Extraction:
+    """A reason against a dotted field is a doubt where doubts were asked for, and else a problem."""
     if extraction.doubts is not None:
-        return replace(extraction, records=records, doubts=extraction.doubts | unread)
-    problems = [f"'{name}': {reason}." for name, reason in unread.items()]
-    return replace(extraction, records=records, problems=[*extraction.problems, *problems])
+        return replace(extraction, doubts=extraction.doubts | reasons)
+    return replace(extraction, problems=[*extraction.problems, *(f"'{name}': {why}." for name, why in reasons.items())])
 
 
 def stopped_in(extraction: Extraction) -> list[str]:
