@@ -17,7 +17,7 @@ _FEW_OBJECTS = 1_500_000
 def learn(
     pages: PagesArgument,
     output: WrapperOutput,
-    examples: Annotated[Path | None, Option(help="JSON Lines, or a Label Studio JSON export.")] = None,
+    examples: Annotated[Path | None, Option(help="JSON Lines, CSV, XLSX or a Label Studio JSON export.")] = None,
     model: ModelOption = None,
     schema: SchemaOption = None,
     force: ForceOption = False,

@@ -19,7 +19,7 @@ from induce.schema import Field, FieldPath, Type
 
 Labelled = list[tuple[Page, Example]]
 Meant = dict[FieldPath, dict[str, str]]
-"""For each field, the page's texts that a label gave in another form, each with that label."""
+"""For each field, the page's texts that a label gave in plain form, each with that label."""
 
 _AROUND = 12
 _DIGITS = re.compile(r"\d+")
@@ -39,7 +39,7 @@ def agreed(labelled: Labelled, record: Field) -> tuple[Labelled, Meant]:
     def respelled(page: Spellings, path: FieldPath, value: str) -> str:
         is_marked = isinstance(value, Located) and _is_plain(value)
         text = (page.of(value) if is_marked else chosen.get(path, {}).get((page, value))) or value
-        if text != value:
+        if text != value and _is_plain(value):
             meant.setdefault(path, {})[text] = value
         return text
 
