@@ -5,7 +5,6 @@ from conftest import DEMO, TRUTH, needs_program, run
 
 from induce import Extraction
 from induce.output.gedcom import gedcom_lines
-from induce.output.gedcom_values import gedcom_date, gedcom_name
 
 
 def text(*extractions):
