@@ -35,7 +35,8 @@ def examples_of(
     hints = _HINTS
     for one in rows:
         # Without the cell, the row would teach that its page lacks the field.
-        is_kept = not one.missing or len(sound) < _ENOUGH_ROWS or not shown.issuperset(by_field(one.record))
+        is_needed = len(sound) < _ENOUGH_ROWS or not shown.issuperset(by_field(one.record))
+        is_kept = not one.missing or (is_needed and len({column for column, _ in one.missing}) == 1)
         for column, cell in one.missing[:1]:
             fault(_wrong_cell(one, column, cell, is_kept, (hints := hints - 1) >= 0))
         if is_kept:
@@ -46,7 +47,7 @@ def examples_of(
         pages = {name: list({str(one.record): one for one in own}.values()) for name, own in pages.items()}
     are_lists = any(len(own) > 1 for own in pages.values())
     if not (are_lists or is_whole):
-        are_lists = 2 * sum(bool(own[0].fit.list_around) for own in pages.values()) > len(pages)
+        are_lists = 2 * sum(own[0].fit.may_have_neighbours for own in pages.values()) > len(pages)
     return [
         Example(
             name,
@@ -128,7 +129,7 @@ def _go_on(group: Record, more: Record) -> None:
 
 def _fill_their_list(rows: list[_Read]) -> bool:
     lists = [one.fit.list_around for one in rows]
-    return all(one and len(one.every) <= len(rows) for one in lists)
+    return all(lists) and {own for one in lists if one for own in one.every} == {one.own for one in lists if one}
 
 
 def _in_page_order(rows: list[_Read]) -> list[_Read]:

@@ -1,25 +1,35 @@
 """How well a row fits a page: which of its cells stand there, and whether the page is about it or only mentions it."""
 
 import re
+from bisect import bisect_left
 from enum import IntEnum
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
-from induce.examples.locating import occurrences
+from induce.examples.locating import distance, unseen_copies
 from induce.examples.sheets.columns import Column
 from induce.examples.sheets.lookup import Lookup
 from induce.examples.sheets.tables import Row
 from induce.pages.document import Fragment
 from induce.pages.rows import Rows, rows_around
 from induce.pages.template import Template
-
-Setting = tuple[Column, str]
-"""A column, with the elements around its value or the text before it."""
+from induce.pages.text import Token
 
 _COPIES_TRIED = 4
 _ELEMENTS_IN_A_SETTING = 3
 _CAPTION_LENGTH = 30
+_TAGS_AROUND = 2
+_REPEATS_OF_A_LIST = 3
 _DIGITS = re.compile(r"\d+")
+
+
+class Setting(NamedTuple):
+    """Where a column's value stands: in some elements, or after a caption."""
+
+    column: Column
+    is_caption: bool
+    text: str
 
 
 class Standing(IntEnum):
@@ -36,6 +46,7 @@ class Fit:
         self.cells = [(one, cell, *page.share(cell)) for one, cell in row.cells(columns) if not page.is_blank(cell)]
         self.score = sum(share for _, _, share, _ in self.cells)
         self.places = {column: places for column, _, _, places in reversed(self.cells) if places}
+        self.texts = [(column, cell.text) for column, cell, _, _ in self.cells]
         self._columns = columns
 
     @property
@@ -91,18 +102,29 @@ class Fit:
             if not any(map(whole.holds, places)) and not (len(places) > 1 and _has(whole, places[0].text))
         ]
 
+    @property
+    def may_have_neighbours(self) -> bool:
+        """Whether the page may list other records. Where no element holds each, their runs of tags are still alike."""
+        if self.list_around or not self.lead or any(map(_is_in_heading, self.lead)):
+            return bool(self.list_around)
+        lead, document = self.lead[0], self.page.document
+        nearest = [min(places, key=lambda one: distance(lead, one)) for places in self.places.values()]
+        first, last = (document.index_at(edge(one.start for one in nearest)) for edge in (min, max))
+        tags = _tags(document.tokens[max(0, first - _TAGS_AROUND) : last + _TAGS_AROUND])
+        return _tags(document.tokens).count(tags) >= _REPEATS_OF_A_LIST
+
     @cached_property
     def settings(self) -> set[Setting]:
         return {
-            (column, setting)
+            Setting(column, is_caption, _DIGITS.sub("", text))
             for column, places in self.places.items()
             for place in places[:_COPIES_TRIED]
-            for setting in _settings(place)
+            for is_caption, text in ((False, _elements_around(place)), (True, _text_before(place)))
         }
 
 
 def _has(row: Fragment, text: str) -> bool:
-    return bool(row.document.find(text, row.start, row.end, 1, whole=True) or row.is_in_tag and occurrences(row, text))
+    return bool(row.document.find(text, row.start, row.end, 1, whole=True) or unseen_copies(row, text))
 
 
 def _within(places: list[Fragment], holders: list[Fragment]) -> bool:
@@ -113,10 +135,17 @@ def _is_in_heading(place: Fragment) -> bool:
     return bool(not place.is_in_tag and place.element and place.element.nearest("title", "h1"))
 
 
-def _settings(place: Fragment) -> tuple[str, str]:
+def _tags(tokens: list[Token]) -> str:
+    return "".join(f"<{token.tag}>" for token in tokens if token.tag)
+
+
+def _elements_around(place: Fragment) -> str:
     around = islice(place.element.lineage() if place.element else (), _ELEMENTS_IN_A_SETTING)
+    return " ".join(f"{one.tag}.{one.classes}" for one in around)
+
+
+def _text_before(place: Fragment) -> str:
     document = place.document
-    texts = (token for token in document.tokens_in(max(0, place.start - 500), place.start + 1)[::-1] if token.text)
-    before = next((text for one in texts if (text := place.at(one.start, min(one.end, place.start)).text)), "")
-    elements = "<".join(f"{one.tag}.{one.classes}" for one in around)
-    return _DIGITS.sub("", elements), _DIGITS.sub("", f"{before[-_CAPTION_LENGTH:]}>")
+    at = bisect_left(document.text_starts, place.start)
+    texts = (place.at(one.start, min(one.end, place.start)).text for one in document.texts[max(0, at - 2) : at][::-1])
+    return next(filter(None, texts), "")[-_CAPTION_LENGTH:]

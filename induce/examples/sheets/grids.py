@@ -24,7 +24,7 @@ _SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", 
 _BYTES_SNIFFED = 2000
 _ROWS_SNIFFED = 200
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)', re.IGNORECASE)
-_INVISIBLE = re.compile("^[\\s\u200b\u200e\u200f\ufeff]+|[\u200b\u200e\u200f\ufeff]+$")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\ufeff]")
 # The usual way to keep Excel from reading a text as a number.
 _TEXT_FORMULA = re.compile(r'="((?:[^"]|"")*)"')
 
@@ -74,7 +74,8 @@ def too_large(origin: str) -> ExampleError:
 
 
 def trimmed(text: str) -> str:
-    return _INVISIBLE.sub("", text).strip()
+    """Without the unseen characters that copying brings along."""
+    return " ".join(_INVISIBLE.sub("", text).split())
 
 
 def grid_of_text(path: StrPath) -> Grid:
@@ -108,7 +109,7 @@ def _lines(lines: list[str], separator: str, origin: str) -> Iterator[Line]:
         for number, row in enumerate(rows_in(lines, separator), 1):
             if (filled := filled + bool(row.cells)) > MAX_ROWS or len(row.cells) > MAX_COLUMNS:
                 raise too_large(origin)
-            if cells := {at: Cell(text) for at, cell in enumerate(row.cells) if (text := _text(cell))}:
+            if cells := {at: Cell(text) for at, cell in enumerate(row.cells) if trimmed(text := _text(cell))}:
                 yield Line(number, cells, row.width)
     except csv.Error as cause:
         raise ExampleError(
@@ -118,4 +119,4 @@ def _lines(lines: list[str], separator: str, origin: str) -> Iterator[Line]:
 
 
 def _text(cell: str) -> str:
-    return trimmed(found[1].replace('""', '"') if (found := _TEXT_FORMULA.fullmatch(cell)) else cell)
+    return found[1].replace('""', '"') if (found := _TEXT_FORMULA.fullmatch(cell)) else cell

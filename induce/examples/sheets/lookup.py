@@ -7,7 +7,7 @@ from itertools import chain
 from induce.delimited import unguarded
 from induce.examples.locating import unseen_copies
 from induce.examples.passages import paragraphs_of
-from induce.examples.sheets.grids import Cell
+from induce.examples.sheets.grids import Cell, trimmed
 from induce.examples.sheets.respelling import respellings
 from induce.examples.spellings import Spellings
 from induce.pages import Page
@@ -57,7 +57,7 @@ class Lookup:
             return 1, places
         mark = next((mark for mark in MARKS if mark in cell.text), "")
         items = [item for item in items_in(cell.text, mark) if item and item != cell.text] if mark else []
-        found = [self.share(Cell(item)) for item in items[:_ITEMS_SOUGHT]]
+        found = [self.share(Cell(item)) for item in items[:: 1 + len(items) // _ITEMS_SOUGHT]]
         return sum(share for share, _ in found) / (len(found) or 1), next((own for _, own in found if own), [])
 
     def is_whole_text(self, text: str) -> bool:
@@ -66,7 +66,8 @@ class Lookup:
 
     def is_unbroken(self, text: str) -> bool:
         """Whether it stands somewhere with no tag inside it."""
-        return any(len(place.tokens) <= 1 for place in self.places(Cell(text)))
+        seen = self.document.find(text, 0, len(self.document.source), whole=True)
+        return any(len(place.tokens) <= 1 for place in seen or unseen_copies(self.document.whole, text))
 
     @cached_property
     def _texts(self) -> set[str]:
@@ -79,14 +80,16 @@ class Lookup:
 
     def _first_found(self, cell: Cell) -> tuple[str, list[Fragment]]:
         text = " ".join(cell.text.split())
-        for typed in filter(None, dict.fromkeys([unguarded(text), text, text.removeprefix("'"), *cell.others])):
+        for typed in filter(
+            None, dict.fromkeys([unguarded(text), text, trimmed(text).removeprefix("'"), *cell.others])
+        ):
             if spelled := self.spellings.of(typed):
                 # A value in another case may also be a part of some word, as "male" is of "Female".
                 for form in dict.fromkeys([spelled, spelled.title(), spelled.upper(), spelled.lower()]):
                     if places := self._places_of(form):
                         # A code that lost its zeros must not pass for a number.
                         return (typed if form == spelled and not form.lstrip("0") == typed else form), places
-        guesses = chain(respellings(text, self.spellings), filter(None, [self.spellings.of(cell.link)]))
+        guesses = chain(respellings(text, self.spellings), filter(None, [cell.link and self.spellings.of(cell.link)]))
         return next(((guess, places) for guess in guesses if (places := self._places_of(guess))), ("", []))
 
     def _places_of(self, value: str) -> list[Fragment]:

@@ -8,7 +8,7 @@ from induce.errors import ExampleError, PageError
 from induce.examples.labels import Example
 from induce.examples.sheets.assembling import examples_of
 from induce.examples.sheets.fits import Fit
-from induce.examples.sheets.grids import OLD_OFFICE, ZIP, Cell, Grid, grid_of_text
+from induce.examples.sheets.grids import OLD_OFFICE, ZIP, Cell, Grid, grid_of_text, trimmed
 from induce.examples.sheets.index import Index
 from induce.examples.sheets.lookup import Lookup
 from induce.examples.sheets.placing import fits_of, notes_among, placed, unplaced
@@ -115,7 +115,7 @@ class _Sheet:
             table.columns = [one for one in table.columns if one not in notes]
             options = {row: [Fit(row, fit.page, table.columns) for fit in fits] for row, fits in options.items()}
         options = {row: options[row] for row in filled if row in options and row.cells(table.columns)}
-        fits = placed(options, table.columns, table.faults.append)
+        fits = placed(options, table.faults.append)
         lost = {row.page for row in options.keys() - {fit.row for fit in fits}}
         is_whole = table.is_own and all(fit.row.page for fit in fits)
         found = examples_of(fits, Splitter(table, fits, bool(self.schema)), is_whole, lost, table.faults.append)
@@ -151,7 +151,7 @@ class _Sheet:
         return None, [""] * len(table.lines)
 
     def _page_called(self, cell: Cell) -> str:
-        text = unguarded(cell.text)
+        text = trimmed(unguarded(cell.text))
         text = text if is_address(text) else text.replace("\\", "/")
         for name in filter(None, (cell.link, text, f"{text}.html")):
             found = self.directory.matches(name)

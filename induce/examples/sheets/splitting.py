@@ -96,7 +96,7 @@ class Splitter:
     def _shows_list(self, level: FieldPath, members: list[Column]) -> bool:
         """A group is a list if its columns are parted alike, or if one of them has an empty place or a list in a list."""
         parted = [(one, marks) for one in members if (marks := self._left(one))]
-        if level == members[0].path:
+        if level == members[0].path or (self._is_own and len(members) == 1 and len(level) == 1):
             return bool(parted)
         has_gaps = any(
             not all(items_in(text, marks[0])) for one, marks in parted if marks[0] == "|" for text, _ in self._seen[one]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from induce.delimited import DOUBTS, FROM_MODEL, PAGE
 from induce.errors import ExampleError
 from induce.examples.sheets.columns import Column, Columns, levels
-from induce.examples.sheets.grids import Cell, Grid, Line
+from induce.examples.sheets.grids import Cell, Grid, Line, trimmed
 from induce.pages.sources.lists.listing import ADDRESS_TITLE
 from induce.schema import FieldPath, Schema, plain_name
 
@@ -68,23 +68,29 @@ class Table:
         doubts = self.column_called(DOUBTS) if self.is_own else None
         rows: list[Row] = []
         for line, page in zip(self.lines, pages, strict=True):
-            own = {at: line.cells[at] for at in singles if at in line.cells}
             before = rows[-1] if rows and may_go_on and (singles or pages[0]) else None
-            if before and page in ("", before.page) and own.items() <= before.lines[0].items():
+            if before and page in ("", before.page) and _goes_on(before.lines[0], line.cells, singles):
                 before.lines.append(line.cells)
             else:
                 rows.append(Row(f"{self.origin}, row {line.number}", [line.cells], page, doubts in line.cells))
         return rows
 
 
+def _goes_on(first: dict[int, Cell], later: dict[int, Cell], singles: list[int]) -> bool:
+    """Whether a row leaves the record's single values empty, has them in merged cells, or repeats them all."""
+    return all(at not in later or later[at] is first.get(at) for at in singles) or all(
+        later.get(at) == first.get(at) for at in singles
+    )
+
+
 def table_of(grid: Grid, schema: Schema | None) -> Table:
     start = _header_at(grid, schema)
     header, *lines = grid.lines[start:]
-    titles = {at: " ".join(cell.text.split()).removesuffix(":") for at, cell in header.cells.items()}
+    titles = _titles(header)
     if lines and (stacked := _stacked(titles, lines[0])):
         titles, lines = stacked, lines[1:]
     # Joined files repeat their header.
-    lines = [line for line in lines if line.cells != header.cells]
+    lines = [line for line in lines if _titles(line) != _titles(header)]
     overfull = [line for line in lines if header.width and max(line.cells) >= header.width]
     faults = [
         f"{grid.origin}, row {line.number}: has more cells than the header, and is left out. Give each column a"
@@ -150,7 +156,7 @@ def _is_set_apart(lines: list[Line], at: int, usual: int) -> bool:
 
 
 def _titles(line: Line) -> dict[int, str]:
-    return {at: " ".join(cell.text.split()) for at, cell in line.cells.items()}
+    return {at: trimmed(cell.text).removesuffix(":") for at, cell in line.cells.items()}
 
 
 def _stacked(upper: dict[int, str], line: Line) -> dict[int, str]:

@@ -103,7 +103,7 @@ def _lines(sheet: Any, formulas: Any, origin: str) -> Iterator[Line]:
             )
         else:
             cell = _cell(own.value, own.number_format)
-        if cell.text:
+        if trimmed(cell.text):
             target = link[1] if link else own.hyperlink and own.hyperlink.target
             rows.setdefault(row, {})[column - 1] = cell._replace(link=target or "")
             if len(rows) > MAX_ROWS or column > MAX_COLUMNS:
@@ -128,7 +128,7 @@ def _cell(value: Any, form: str) -> Cell:
         first, *others = texts if seconds else [clock, *texts]
         return Cell(first, (f"0{first}", *others))
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return Cell("" if value is None else trimmed(unescape(str(value))))
+        return Cell("" if value is None else unescape(str(value)).strip())
     if "%" in codes:
         return Cell(f"{_plain(value * 100)}%", (_plain(value),))
     if unit := UNIT.search(re.sub(r"\[\$([^\]-]*)[^\]]*\]", r"\1", form)):
