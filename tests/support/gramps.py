@@ -6,6 +6,7 @@ import re
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -23,6 +24,18 @@ def imported(gedcom: Path) -> tuple[str, etree._Element]:
         return done.stdout + done.stderr, etree.fromstring(
             re.sub(rb' xmlns="[^"]*"', b"", gzip.decompress(exported.read_bytes()))
         )
+
+
+class DatesRead(NamedTuple):
+    read: int
+    unread: list[str]
+    """Those that Gramps keeps as text though they hold a year, or any number of three or four figures."""
+
+
+def dates_read(tree: etree._Element) -> DatesRead:
+    read = sum(len(tree.findall(f"events/event/{tag}")) for tag in ("dateval", "daterange", "datespan"))
+    texts = (one.get("val", "") for one in tree.iterfind("events/event/datestr"))
+    return DatesRead(read, [text for text in texts if re.search(r"\d{3}", text)])
 
 
 def _words(text: str) -> list[str]:
