@@ -60,7 +60,7 @@ def crawl(
                 say(f"Going on from the {counted(before, 'page')} in {output}.")
             is_whole = spider.run(visitor, max_pages or MAX_PAGES)
             frontier = visitor.frontier
-            sorting = sort_pages(store, frontier.saved, terminal) if is_whole else None
+            sorting = sort_pages(store, frontier, terminal) if is_whole else None
         if not sorting:
             say(f"Stopped with {counted(frontier.saved, 'page')} in {output}. The same command goes on from there.")
             raise Exit(_INTERRUPTED)

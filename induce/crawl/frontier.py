@@ -4,49 +4,18 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from urllib.parse import quote, urljoin
 
+from induce.crawl.leads import Lead, Rank
 from induce.crawl.reading import Reading
 from induce.crawl.scope import LeftOut, Scope
-from induce.crawl.traps import News, Novelty, Patience, may_be_view, sorts_of
+from induce.crawl.traps import News, Novelty, Patience, is_dated, may_be_view, sorts_of
 from induce.pages import Page
 from induce.pages.identity import identity
 from induce.pages.sources.journal import Entry, Event
 
 # Each may name 50,000 pages, so no real site has more.
 MAX_SITEMAPS = 2000
-
-
-class Rank(IntEnum):
-    """The highest goes first."""
-
-    VIEW = 0
-    """It may sort or filter a list, which shows only once the list itself has been read."""
-    DOUBTFUL = 1
-    """Only pages with nothing new link to it."""
-    USUAL = 2
-    UNTRIED = 3
-    """With a wrapper: the first of its sort."""
-    PROMISING = 4
-    """With a wrapper: others of its sort gave records, or led to some."""
-    SITEMAP = 5
-    START = 6
-
-
-@dataclass(frozen=True, slots=True)
-class Lead:
-    """An address to visit."""
-
-    address: str
-    rank: Rank
-    referrer: str | None = None
-    encoding: str = "utf-8"
-    is_row: bool = False
-    is_guess: bool = False
-    """Nothing says that it exists."""
-    view_of: tuple[str, int] | None = None
-    """The name and the layout of the list that it may be a view of."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +40,8 @@ class Frontier:
         self.names: dict[bytes, str] = {}
         """The saved pages, by their digests."""
         self.wordings: set[bytes] = set()
+        self.idle: set[str] = set()
+        """The saved pages that showed nothing new."""
         self.saved = self.fruitful = self._sitemaps = 0
         self._fresh: list[Lead] = []
         self._by_sort: dict[tuple[str, ...], list[str]] = defaultdict(list)
@@ -113,6 +84,8 @@ class Frontier:
             return
         if known and known.rank >= lead.rank and known.is_row >= lead.is_row and known.is_guess <= lead.is_guess:
             return
+        if known and known.is_row:
+            lead = replace(lead, is_row=True)
         if lead.rank is Rank.SITEMAP:
             self._sitemaps += 1
             objection = LeftOut.ENDLESS if self._sitemaps > MAX_SITEMAPS else None
@@ -137,8 +110,10 @@ class Frontier:
             self._start(entry)
         if entry.event in (Event.STARTED, Event.FAILED) or not entry.address:
             return
-        key = self.key(entry.address)
-        lead = self.waiting.get(key) or Lead(entry.address, Rank.USUAL)
+        # If the file that it stood for is gone, the address is as good as new.
+        if entry.event in (Event.SAME, Event.VIEW) and self.key(entry.name) not in self.done:
+            return
+        lead = self.waiting.get(self.key(entry.address)) or Lead(entry.address, Rank.USUAL)
         for one in map(self.key, filter(None, (entry.address, entry.reached))):
             self.done[one] = entry.name
             self.waiting.pop(one, None)
@@ -146,6 +121,7 @@ class Frontier:
         self._account(lead, news if entry.name else News.FIGURES)
         if entry.event is Event.SAVED and reading:
             self._note_saved(entry.name, lead, reading)
+            self.idle.update([entry.name] * (news is News.NOTHING))
         here = entry.reached or entry.address
         self._offer_sitemaps(entry.sitemaps, here)
         if entry.event is Event.LISTED:
@@ -184,7 +160,7 @@ class Frontier:
         if news is News.WORDS:
             self.patience.renew([*own, *before], wholly=True)
         elif lead.rank < Rank.USUAL:
-            self.patience.spend(own, news)
+            self.patience.spend(own, news, own[0] == before[0] and is_dated(lead.address))
             # A list of bare dates is worth going on with for the pages that it leads to.
             if news is News.FIGURES:
                 self.patience.renew(set(before) - set(own), wholly=False)

@@ -73,10 +73,12 @@ class _Tab:
 class Browser:
     def __init__(self) -> None:
         self.refused: dict[str, str] = {}
-        """The requests of scripts that were not answered, with the reason."""
+        """The requests that were not answered and the pages that were cut short, with the reason."""
         self.is_sandboxed = True
         self._scripts: dict[tuple[str, str], httpx.Response] = {}
         self._kept_bytes = 0
+        self._page: Page | None = None
+        self._tab: _Tab | None = None
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -97,7 +99,7 @@ class Browser:
                 raise ServiceError(f"Chromium does not start ({reason}). Run: playwright install chromium")
             self._context: BrowserContext = await browser.new_context(service_workers="block", accept_downloads=False)
             await self._context.add_init_script(_WATCH)
-            await self._context.route("**/*", lambda route: route.abort())
+            await self._context.route("**/*", self._answer)
             await self._context.route_web_socket("**/*", self._refuse_socket)
             yield
 
@@ -105,14 +107,21 @@ class Browser:
         """The built page, and the addresses that its scripts tried to go to. Raises Unreadable."""
         tab = _Tab(address := served.name, served.source, fetcher)
         try:
-            page = await self._context.new_page()
+            # A new tab is a new process, which takes longer than most pages. One that failed is not used again.
+            page, self._page = self._page or await self._context.new_page(), None
             try:
-                await page.route("**/*", lambda route: self._answer(route, tab))
+                self._tab = tab
                 await page.goto(address, wait_until="commit")
                 data = (await self._settled(page, tab)).encode(errors="replace")
+                self._tab = None
+                with suppress(Error):
+                    await page.goto("about:blank", timeout=1000 * SETTLING_SECONDS)
+                    self._page = page
             finally:
-                for one in self._context.pages:
-                    await one.close()
+                self._tab = None
+                for other in self._context.pages:
+                    if other is not self._page:
+                        await other.close()
         except Error as cause:
             raise Unreadable(f"Chromium cannot build it ({cause.message.partition(chr(10))[0]}).") from None
         if tab.failure:
@@ -130,6 +139,8 @@ class Browser:
                 is_busy = await page.evaluate("induceIsBusy()")
                 quiet = 0 if is_busy or tab.under_way or tab.requests > before else quiet + 1
                 settling += 0 if tab.under_way else _TICK_SECONDS
+            if quiet < _QUIET_TICKS:
+                self.refused[tab.address] = f"was still changing after {SETTLING_SECONDS:.0f} seconds, and is saved so."
             return await page.content()
 
         idle = 0.0
@@ -143,17 +154,22 @@ class Browser:
                 raise Unreadable(f"its scripts run longer than the limit of {HANGING_SECONDS:.0f} seconds.")
         return building.result()
 
-    async def _answer(self, route: Route, tab: _Tab) -> None:
-        request = route.request
+    async def _answer(self, route: Route) -> None:
+        request, tab = route.request, self._tab
         # The page may be closed by the time that there is an answer.
         with suppress(Error):
-            if request.is_navigation_request() and tab.source is not None:
+            if not tab:
+                await route.abort()
+            elif request.is_navigation_request() and tab.source is not None:
                 source, tab.source = tab.source, None
                 await route.fulfill(body=source.encode(errors="replace"), content_type="text/html; charset=utf-8")
             elif request.is_navigation_request():
                 # A frame or a new address is a page of its own. With no content, the browser stays where it is.
                 tab.went_to += filter(None, [joined(request.url, "")] if request.method == "GET" else [])
                 await route.fulfill(status=204)
+            elif request.resource_type == "stylesheet":
+                # An application may wait for its styles before it shows anything.
+                await route.fulfill(body="", content_type="text/css")
             elif request.resource_type in _WANTED and (answer := await self._fetched(route, tab)):
                 # Playwright would otherwise let a page read any host's answer.
                 headers = {"access-control-allow-origin": "none", **answer.headers}

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from urllib.parse import unquote, urlsplit
 
-from induce.crawl.stores import Store
+from induce.crawl.frontier import Frontier
+from induce.crawl.stores.store import Store
 from induce.errors import PageError
 from induce.pages.document import Document
 from induce.pages.dom import check_nesting
@@ -24,30 +24,37 @@ _EXTENSION = re.compile(r"\.\w{2,5}$")
 @dataclass
 class Sorting:
     kinds: dict[str, list[str]]
-    """The largest first."""
+    """The largest first, not counting pages with nothing new, such as a calendar's."""
     shells: list[str]
 
 
-def sort_pages(store: Store, total: int, reporter: Reporter) -> Sorting:
+def sort_pages(store: Store, frontier: Frontier, reporter: Reporter) -> Sorting:
     """Also writes the kinds into the journal, where `pages#kind` finds them."""
     shells: list[str] = []
+    unparsed: list[str] = []
+    is_current = False
     earlier: dict[str, list[str]] = {}
 
     def documents() -> Iterator[Document]:
-        nonlocal earlier
+        nonlocal earlier, is_current
         done = 0
         for entry, source in store.history():
             earlier = entry.kinds or earlier
+            is_current = bool(entry.kinds) or (is_current and not source)
             if source:
-                reporter.progress("Sorting", done := done + 1, total)
-                with suppress(PageError):
+                reporter.progress("Sorting", done := done + 1, frontier.saved)
+                try:
                     page = check_nesting(source.load())
                     shells.extend([page.name] * is_shell(page))
                     yield Document(page)
+                except PageError:
+                    unparsed.append(source.name)
 
-    found = kinds_among(documents())
-    kinds = _named(found, {page: kind for kind, pages in earlier.items() for page in pages})
-    if kinds != earlier:
+    found = sorted(kinds_among(documents()), key=lambda pages: -len(set(pages) - frontier.idle))
+    kinds = _named(
+        [*found, unparsed] if unparsed else found, {page: kind for kind, pages in earlier.items() for page in pages}
+    )
+    if kinds != earlier or not is_current:
         store.write(Entry(Event.SORTED, kinds=kinds))
     return Sorting(kinds, shells)
 

@@ -17,7 +17,7 @@ from scrapy.exceptions import CloseSpider, DontCloseSpider
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from induce.crawl.frontier import Lead
+from induce.crawl.leads import Lead
 from induce.crawl.scope import LeftOut
 from induce.crawl.visiting import Visitor
 from induce.pages.packing import Unreadable
@@ -118,7 +118,12 @@ def run(visitor: Visitor, max_pages: int) -> bool:
         async with visitor.browser.running() if visitor.browser else nullcontext():
             await AsyncCrawlerRunner(_SETTINGS).crawl(_Site, visitor=visitor, max_pages=max_pages, faults=faults)
 
-    before = signal.signal(signal.SIGINT, lambda *_: stop.set())
+    def interrupt(*_: object) -> None:
+        # A silent server can hold up the first Ctrl+C. The second kills, which the journal bears as well.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        stop.set()
+
+    before = signal.signal(signal.SIGINT, interrupt)
     try:
         asyncio.run(crawl())
     finally:

@@ -44,13 +44,17 @@ def omissions(visitor: Visitor) -> Iterator[str]:
         most = ", ".join(f"{host} ({times:,})" for host, times in hosts.most_common(_SHOWN))
         yield f"Left out {counted(hosts.total(), 'link')} to other hosts: {most}. Add a host's address to crawl it too."
     yield from _not_saved(visitor)
-    if visitor.browser and (refused := visitor.browser.refused):
-        address, reason_given = next(iter(refused.items()))
-        yield f"Scripts did not get {counted(len(refused), 'address')}, such as {address}: {reason_given}"
+    yield from _unfinished(visitor.browser.refused if visitor.browser else {})
     if visitor.failed:
         hushed = max(0, visitor.dead - DEAD_LINKS_SHOWN)
         rest = f" Of the dead links, {hushed:,} are named only in the crawl's journal." if hushed else ""
         yield f"{counted(visitor.failed, 'address')} failed. The same command tries again.{rest}"
+
+
+def _unfinished(refused: dict[str, str]) -> Iterator[str]:
+    examples = {reason: address[:_ADDRESS_LETTERS] for address, reason in reversed(refused.items())}
+    for reason, times in Counter(refused.values()).most_common():
+        yield f"In the browser, {examples[reason]}{f' and {times - 1:,} more' * (times > 1)}: {reason}"
 
 
 def _traps(links: list[str], patience: int) -> Iterator[str]:

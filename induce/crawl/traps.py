@@ -7,6 +7,7 @@ import calendar
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import date
 from enum import Enum
 from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
@@ -24,6 +25,12 @@ _DATE_OR_TOKEN = re.compile(
     rf"{CLOCK.pattern}|\b(?:\d+[-/.]\d+[-/.]\d+|\d{{4}}[-/]\d\d?|[12]\d{{3}}|(?=[a-f]*\d)[\da-f-]{{12,}})\b"
     rf"|(?:\b\d\d?\w{{0,2}}\.? )?\b(?:{'|'.join(filter(None, _NAMES)).lower()})\b(?: \d\d?\b)?"
 )
+_MONTH = re.compile(r"(?<!\d)(\d{4})[-/][01]?\d(?!\d)|[?&]y(?:ear)?=(\d{4})(?!\d)")
+_DATE_PARAMETER = re.compile(r"[?&](?:date|day|week|month)=")
+# Nothing is announced further ahead, so whatever a calendar shows then is made up.
+_YEARS_AHEAD = 5
+# A calendar with a visitor counter is likelier than measurements that only link from day to day.
+_DATED_FIGURES_COST = 0.1
 _ORDERING = re.compile(r"sort|order|per_?page|page_?size|limit", re.IGNORECASE)
 
 
@@ -45,7 +52,7 @@ class Novelty:
 
         Dates and the words of its own address do not count: a calendar has a new heading for each month.
         """
-        address = set(_WORD.findall(unquote_plus(reading.page.name).lower().split("/", 3)[-1]))
+        address = set(_WORD.findall(own := _past_the_host(reading.page.name)))
         numbers = {int(word) for word in address if word.isdecimal() and len(word) < 20}
         address |= {f"{number + step:0{width}}" for number in numbers for step in (-1, 0, 1) for width in (1, 2)}
         bare = {
@@ -55,20 +62,30 @@ class Novelty:
         is_worded, numbered = False, 0
         for text, words in bare.items():
             # Each of these is noted, whatever the others say.
-            is_new = self._is_new(reading, text), self._is_new(reading, *words)
+            is_new = self._is_new(reading, text), self._is_new(reading, tuple(words))
             has_words = self._is_new(reading, None, *(word for word in words if not _DIGIT.search(word)))
             if all(is_new) and words:
                 is_worded |= has_words
                 numbered += 1
         is_combined = self._is_new(reading, frozenset(map(tuple, bare.values())))
+        if any(int("".join(year)) > date.today().year + _YEARS_AHEAD for year in _MONTH.findall(own)):
+            return News.NOTHING, bool(numbered)
         if is_worded or numbered >= _NEW_NUMBERS:
             return News.WORDS, True
         return News.FIGURES if numbered or is_combined else News.NOTHING, bool(numbered)
 
     def _is_new(self, reading: Reading, *parts: object) -> bool:
         before = len(self._seen)
-        self._seen.add(hash((reading.layout, len(parts), parts)))
+        self._seen.add(hash((reading.layout, parts)))
         return len(self._seen) > before
+
+
+def _past_the_host(address: str) -> str:
+    return unquote_plus(address).lower().split("/", 3)[-1]
+
+
+def is_dated(address: str) -> bool:
+    return bool(_MONTH.search(own := _past_the_host(address)) or _DATE_PARAMETER.search(own))
 
 
 def sorts_of(address: str) -> tuple[str, ...]:
@@ -104,10 +121,11 @@ class Patience:
     def lasts_for(self, sorts: Iterable[str]) -> bool:
         return self._spent_on_all < _SORTS * self.limit and any(self._spent[sort] < self.limit for sort in sorts)
 
-    def spend(self, sorts: Iterable[str], news: News) -> None:
-        self._spent_on_all += news.value
+    def spend(self, sorts: Iterable[str], news: News, is_next_date: bool) -> None:
+        cost = max(news.value, _DATED_FIGURES_COST * is_next_date)
+        self._spent_on_all += cost
         for sort in sorts:
-            self._spent[sort] += news.value
+            self._spent[sort] += cost
 
     def renew(self, sorts: Iterable[str], wholly: bool) -> None:
         self._spent |= dict.fromkeys(sorts, 0.0)

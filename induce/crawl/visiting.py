@@ -9,11 +9,12 @@ from urllib.parse import urljoin
 
 from w3lib.url import safe_url_string
 
-from induce.crawl.frontier import Frontier, Lead, Policy, Rank
+from induce.crawl.frontier import Frontier, Policy
+from induce.crawl.leads import Lead, Rank
 from induce.crawl.reading import Reading, in_sitemap, joined
 from induce.crawl.scope import LeftOut
 from induce.crawl.sessions import MAX_TESTS, Slots
-from induce.crawl.stores import Store
+from induce.crawl.stores.store import Store
 from induce.crawl.traps import News
 from induce.errors import PageError
 from induce.pages import Page
@@ -43,10 +44,13 @@ class Visitor:
     reporter: Reporter
     browser: "Browser | None" = None
     fetcher: Fetcher = field(default_factory=lambda: Fetcher(caches=False))
-    failed: int = 0
     dead: int = 0
     _tested: set[str] = field(default_factory=set)
     _tests: int = 0
+
+    @property
+    def failed(self) -> int:
+        return sum(reason is LeftOut.FAILED for reason, _ in self.frontier.left_out.values())
 
     def resume(self) -> None:
         """Come to know again all that the store holds."""
@@ -108,7 +112,6 @@ class Visitor:
             return
         self.frontier.leave_out(lead, LeftOut.FAILED)
         self.store.write(Entry(Event.FAILED, lead.address, reason=str(cause)))
-        self.failed += 1
         if is_told:
             self.reporter.problem(f"{lead.address}: {cause}")
 

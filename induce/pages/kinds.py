@@ -16,9 +16,9 @@ _APART = 0.5
 _USUAL = 0.8
 # Two kinds are one if no more of their templates than this is missing from the other's pages.
 _STRAY = 0.03
-_STRAY_AT_LEAST = 2
 # Pages of one kind differ in their optional parts, by up to this share of what they have in common.
 _INSTEAD = 0.2
+_INSTEAD_AT_LEAST = 2
 # Each page is compared with this many kinds at most, so time grows only with the number of pages.
 _KINDS_OF_A_SHAPE = 12
 _SHAPES = 200
@@ -103,7 +103,7 @@ class _Kind:
         """A fuller page has more than the template, and a bare one less. Another kind has something else instead."""
         lacking, strange = len(self.template() - build), len(build - self.pages_with.keys())
         shared = len(build) - strange
-        return min(lacking, strange) <= max(_STRAY_AT_LEAST, _INSTEAD * shared) and shared >= _APART * min(
+        return min(lacking, strange) <= max(_INSTEAD_AT_LEAST, _INSTEAD * shared) and shared >= _APART * min(
             len(build), len(self.template())
         )
 
@@ -113,7 +113,7 @@ class _Kind:
 
     def is_like(self, other: "_Kind") -> bool:
         missing = len(self.template() - other.pages_with.keys()) + len(other.template() - self.pages_with.keys())
-        return missing <= max(_STRAY_AT_LEAST, _STRAY * len(self.template()))
+        return missing <= _STRAY * len(self.template())
 
 
 def kinds_among(documents: Iterable[Document]) -> list[list[str]]:

@@ -3,19 +3,20 @@
 import re
 
 from induce.pages.page import Page
-from induce.pages.text import visible_text
+from induce.pages.text import scan
 
-# A menu, a title and a footer come to less than this, and a page with more has something to read as it is.
-_FRAME_LETTERS = 600
-_SCRIPT = re.compile(r"<script(?![^<>]*json)[\s>]", re.IGNORECASE)
-_UNSEEN = re.compile(r"<(title|noscript|template)[\s>].*?(?:</\1|\Z)[^<>]*>?", re.IGNORECASE | re.DOTALL)
-_WAITING = r"\s*(?:loading[^<>]{0,20})?</"
-_NAMED_PLACE = re.compile(
-    rf"<(?:(?:div|main|section|ul|ol|table|tbody)\s[^<>]*\bid=[^<>]*|main|app-\w+)>{_WAITING}", re.I
-)
-_APP_PLACE = re.compile(
-    rf"""<(?:\w+\s[^<>]*\bid=["']?_*(?:root|app|next|nuxt)["'\s>][^<>]*|app-root)>?{_WAITING}""", re.I
-)
+# A line of welcome comes to less than this, and a page with more has something to read as it is.
+_FEW_LETTERS = 60
+# A page whose own script plainly writes into it may have a paragraph of introduction too.
+_SOME_LETTERS = 400
+_WRITES = re.compile(r"fetch\(|\.innerHTML\s*\+?=|\.appendChild\(|\.insertAdjacentHTML\(")
+_SCRIPT = re.compile(r"<script(?![^<>]{0,200}json)[\s>]", re.IGNORECASE)
+_UNSEEN = ("title", "noscript", "template")
+_FRAMING = ("a", "h1", "nav", "header", "footer")
+_WAITING = r">\s*(?:[Ll]oading[^<>]{0,20})?</"
+_PLACE = re.compile(rf"(?:id=[^<>]{{1,200}}|<main){_WAITING}(?!a>|span|script|textarea|iframe|canvas)")
+_APP_PLACE = re.compile(rf"""id=["']?_*(?:root|app|next|nuxt)(?![\w-])[^<>]{{0,200}}{_WAITING}""")
+_APP_ELEMENT = re.compile(rf"<app-root[^<>]{{0,200}}{_WAITING}")
 
 
 def is_shell(page: Page) -> bool:
@@ -28,7 +29,16 @@ def is_shell(page: Page) -> bool:
     """
     if not _SCRIPT.search(page.source):
         return False
-    if _APP_PLACE.search(page.source):
+    if _APP_PLACE.search(page.source) or _APP_ELEMENT.search(page.source):
         return True
-    letters = len(visible_text(_UNSEEN.sub("", page.source)))
-    return not letters or (letters < _FRAME_LETTERS and bool(_NAMED_PLACE.search(page.source)))
+    within, letters, is_blank = "", 0, True
+    for token in scan(page.source):
+        if token.text and within not in _UNSEEN:
+            is_blank = False
+            if not within and (letters := letters + len(token.text)) >= _SOME_LETTERS:
+                return False
+        elif token.tag == f"/{within}":
+            within = ""
+        elif not within and token.tag in _UNSEEN + _FRAMING:
+            within = token.tag
+    return is_blank or bool(_PLACE.search(page.source) and (letters < _FEW_LETTERS or _WRITES.search(page.source)))

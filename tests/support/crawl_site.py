@@ -4,9 +4,15 @@ import calendar
 import gzip
 import json
 import random
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
-from tests.support.hosts import Reply, Visit
+from typer.testing import CliRunner
+
+from induce.cli import app
+from induce.pages import Page, find_pages
+from tests.support.hosts import Host, Reply, Visit
 
 _WOODS = "Oak Ash Elm Pine Birch Teak Yew Beech Maple Larch Cedar".split()
 _THINGS = "chair table shelf stool bench desk chest".split()
@@ -35,7 +41,7 @@ def sitemap(*addresses: str, kind: str = "urlset") -> bytes:
     )
 
 
-def record(number: int) -> dict[str, str]:
+def record(number: int | str) -> dict[str, str]:
     draw = random.Random(number)
     return {"name": f"{draw.choice(_WOODS)} {draw.choice(_THINGS)} {number}", "price": f"{draw.uniform(5, 900):.2f}"}
 
@@ -89,3 +95,31 @@ class Shop:
         title = f"{calendar.month_name[month % 12 + 1]} {month // 12}"
         days = "".join(f"<td>{day}" for day in range(1, 29))
         return self._page(title, f"<table><tr>{days}</table>{links(f'?month={month - 1}', f'?month={month + 1}')}")
+
+
+@dataclass
+class Crawled:
+    status: int
+    said: str
+    host: Host
+    output: Path
+
+    @property
+    def pages(self) -> list[Page]:
+        return [source.load() for source in find_pages(self.output)]
+
+    @property
+    def paths(self) -> list[str]:
+        return sorted(page.name.removeprefix(self.host.url) for page in self.pages)
+
+
+def crawled(host: Host, output: Path, *words: object, start: str = "/") -> Crawled:
+    """Run the command in this process, which spares each test the import of Scrapy."""
+    words = "crawl", host.url + start, "-o", output, *words
+    result = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
+    return Crawled(result.exit_code, result.stderr, host, output)
+
+
+def site_of(pages: Mapping[str, Reply]) -> Callable[[Visit], Reply]:
+    """A text is the body of a page whose title is its path."""
+    return lambda visit: page(visit.path, own) if isinstance(own := pages.get(visit.path), str) else own

@@ -95,7 +95,8 @@ class Catalogue:
         sessions: list[str] = []
         for entry in entries:
             sessions += entry.sessions
-            self.kinds = entry.kinds or self.kinds
+            # Kinds that lack the newest pages would leave those out with no word.
+            self.kinds = {} if entry.event is Event.SAVED else entry.kinds or self.kinds
             if entry.name:
                 names |= dict.fromkeys(filter(None, (entry.address, entry.reached, entry.name)), entry.name)
             if entry.file:
