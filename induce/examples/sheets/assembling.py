@@ -78,8 +78,10 @@ def _read(fit: Fit, splitter: Splitter) -> _Read:
     before: dict[int, Cell] = {}
     for line in fit.row.lines:
         own: Record = {}
-        # A merged cell stands in each of its rows, and counts once.
-        for column in (one for one in columns if one.at in line and line[one.at] is not before.get(one.at)):
+        for column in (one for one in columns if one.at in line):
+            # A list that is repeated in each of its record's rows counts once.
+            if column.path in splitter.lists and line[column.at] == before.get(column.at):
+                continue
             for numbers, cell in splitter.items(column, line[column.at], fit.page):
                 if fit.page.is_blank(cell):
                     continue

@@ -24,7 +24,7 @@ _SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", 
 _BYTES_SNIFFED = 2000
 _ROWS_SNIFFED = 200
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)', re.IGNORECASE)
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\ufeff]")
+_INVISIBLE = re.compile("[\x00\u00ad\u200b\u200e\u200f\ufeff]")
 # The usual way to keep Excel from reading a text as a number.
 _TEXT_FORMULA = re.compile(r'="((?:[^"]|"")*)"')
 

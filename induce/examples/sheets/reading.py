@@ -45,7 +45,7 @@ def read_sheet(path: StrPath, directory: Directory, schema: Schema | None, repor
         summary = [f"{path}: no row could be placed on a page."] * (len(faults) != 1)
         raise ExampleError("\n".join([*summary, *_some(faults, path)]))
     unused = [
-        f"{table.origin}: has other columns than {used[0].origin.rpartition(', ')[2]}, and is not used."
+        f"{table.origin}: has other columns than the worksheet that teaches most, and is not used."
         " To learn from it, save it as a file of its own."
         for table in sheet.tables
         if all(table is not one for one in used)

@@ -1,9 +1,10 @@
 """What may have been typed into a cell before a spreadsheet took it for a number or a date. The page then decides."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from datetime import date, timedelta
-from decimal import Context, Decimal
+from decimal import Decimal
 
 from induce.examples.spellings import Spellings
 from induce.numerals import readings
@@ -13,7 +14,7 @@ from induce.schema import Type
 MONTHS = "January February March April May June July August September October November December".split()
 UNIT = re.compile(r"[$€£¥₹₽₩%]|(?<![A-Za-z])(?:kr|zł|Kč|CHF|EUR|USD|GBP)(?![A-Za-z])")
 AMOUNT = re.compile(rf"-?(?:{UNIT.pattern})?\s?-?\d[\d.,'’\s]*(?:{UNIT.pattern})?")
-ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d?|\d{15}0{1,25}", re.IGNORECASE)
+ROUNDED = re.compile(r"\d(?:[.,]\d+)?E[-+]?\d\d?|\d{15}0{1,25}", re.IGNORECASE)
 
 _MONTH = "|".join(name[:3] for name in MONTHS)
 _MONTH_AND_YEAR = re.compile(rf"({_MONTH})[- ](\d\d|\d{{4}})", re.IGNORECASE)
@@ -25,6 +26,8 @@ _DIGITS_KEPT = 15
 
 
 def respellings(text: str, page: Spellings) -> Iterator[str]:
+    if (narrow := unicodedata.normalize("NFKC", text)) != text:
+        yield (text := narrow)
     if ROUNDED.fullmatch(text):
         yield from _unrounded(text, page)
     if AMOUNT.fullmatch(text):
@@ -44,8 +47,9 @@ def respellings(text: str, page: Spellings) -> Iterator[str]:
 def _unrounded(text: str, page: Spellings) -> list[str]:
     """The one number on the page that rounds to 9.78031E+12."""
     number = Decimal(text.replace(",", "."))
-    digits = Context(min(_DIGITS_KEPT, len(number.as_tuple().digits)))
-    slack = Decimal(10) ** (number.adjusted() + 1 - digits.prec)
+    if (exact := page.of_plain(f"{number:f}")) or number < 1:
+        return exact
+    slack = Decimal(10) ** (number.adjusted() + 1 - min(_DIGITS_KEPT, len(number.as_tuple().digits)))
     runs = set(re.findall(rf"(?<!\d)0*[1-9]\d{{{number.adjusted()}}}(?!\d)", page.text))
     near = [run for run in runs if abs(Decimal(run) - number) < slack]
     return near if len(near) == 1 else []

@@ -23,6 +23,8 @@ class Splitter:
     def __init__(self, table: Table, fits: list[Fit], is_closed: bool) -> None:
         self.lists = set(table.lists)
         self._is_own = table.is_own
+        self._goes_down = any(len({str(line) for line in fit.row.lines}) > 1 for fit in fits)
+        """Whether lists have a row for each item."""
         self._marks: dict[FieldPath, str] = {}
         self._as_shown: set[FieldPath] = set()
         """The lists that the page too writes as one text."""
@@ -113,7 +115,7 @@ class Splitter:
         marks = [
             own[0] for one in members if len(own := self._left(one)) > (one.path != level and one.path in self.lists)
         ]
-        if marks or level != members[0].path:
+        if marks or level != members[0].path or self._goes_down:
             return min(marks, key=MARKS.index, default="")
         self._as_shown.add(level)
         counts = {mark: {len(items_in(text, mark)) for one in members for text, _ in self._seen[one]} for mark in MARKS}
