@@ -9,6 +9,7 @@ import induce
 from induce.examples.sheets import reading
 from induce.examples.sheets.lookup import Lookup
 from induce.pages import Page
+from induce.reporting import InduceWarning
 from tests.support.commands import command
 from tests.support.sheets import examples_in, facts, read
 
@@ -123,7 +124,7 @@ def test_a_long_sheet_opens_few_pages_and_finds_the_rows_that_have_one(tmp_path)
         labels, problems = read(tmp_path, sheet(goods), pages)
     assert len(labels) == reading.MAX_ROWS_SOUGHT and opened.call_count <= 3 * reading.MAX_ROWS_SOUGHT
     assert all(own[0]["name"].endswith(f"X{name[:-5]}") for name, own in labels.items())
-    assert "fits no page" in problems[0] and "more rows" in problems[-1]
+    assert "has 3,000 rows" in problems[0] and "fits no page" in problems[1] and "more rows" in problems[-1]
 
 
 def test_the_commands_learn_suggest_and_repair_from_a_sheet(tmp_path):
@@ -137,5 +138,5 @@ def test_the_commands_learn_suggest_and_repair_from_a_sheet(tmp_path):
     assert "row 5: fits no page" in command("learn", old, "--examples", rows, "-o", wrapper).stderr
     assert records_of(wrapper, old) == LABELS
     assert command("suggest", old, "--examples", rows, "-n", 1).stdout.split()[0] in ("des.html", "gla.html")
-    with pytest.warns(induce.InduceWarning, match="row 5: fits no page"):
+    with pytest.warns(InduceWarning, match="row 5: fits no page"):
         assert records_of(induce.repair(wrapper, new, rows), new) == LABELS

@@ -58,7 +58,7 @@ def edited(data, old, new):
         (10 / 3, "0.00", "3.33", "3.33"),
         (731, "00000", "00731", "00731"),
         (9780312605391, "General", "9780312605391", "9780312605391"),
-        (True, "General", "TRUE", "TRUE"),
+        (True, "General", "TRUE", "True"),
     ],
 )
 def test_a_typed_cell_finds_its_text(tmp_path, value, form, shown, label):

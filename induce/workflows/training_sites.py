@@ -42,14 +42,15 @@ class TrainingSite:
         path = Path(place)
         folder = path.parent if path.is_file() else path
         wrappers = [path] if path.is_file() else sorted(path.glob("*.patml"))
-        is_labelled = path.is_dir() and (folder / "truth.jsonl").is_file()
+        truths = [file for kind in ("jsonl", "csv", "xlsx") if (file := folder / f"truth.{kind}").is_file()]
+        is_labelled = path.is_dir() and bool(truths)
         if not (folder / "pages").is_dir() or not (is_labelled or len(wrappers) == 1):
             raise ExampleError(f"{place}: is not a site. Give a folder with pages/, and truth.jsonl or one wrapper.")
         directory = Directory(find_pages(folder / "pages"))
         if not is_labelled:
             pages = list(read_pages(directory.sample(MAX_PAGES), reporter.problem))
             return cls.of_wrapper(folder.resolve().name, Wrapper.load(wrappers[0]), pages)
-        examples = [one for one in read_examples(folder / "truth.jsonl", directory) if not one.partial][:MAX_PAGES]
+        examples = [one for one in read_examples(truths[0], directory) if not one.partial][:MAX_PAGES]
         return cls(folder.resolve().name, [(labelled_page(directory, one.page, one.origin), one) for one in examples])
 
     @classmethod

@@ -33,6 +33,7 @@ class Columns:
         self.origin = origin
         self._record = schema.record if schema else Field(RECORD)
         self.lists = {path for path, member in self._record.walk() if member.repeats}
+        self._named: dict[str, Field] = {}
         self.unknown: list[str] = []
         """The titles that name no field of the schema."""
         self.known: list[Column] = []
@@ -66,7 +67,9 @@ class Columns:
 
     def _path(self, title: str, may_be_group: bool = False) -> FieldPath:
         if not self.schema:
-            self._record, path = with_field(self._record, title)
+            # Only the fields that start alike can clash, and trying all would take cubic time.
+            start = plain_name(steps_of(title)[0][0])
+            self._named[start], path = with_field(self._named.get(start, self._record), title)
             self.lists |= {level for level, (_, repeats) in zip(levels(path), steps_of(title), strict=False) if repeats}
             return path
         paths = [path for path in self._record.find(title) if may_be_group or not self._record.at(path).children]

@@ -88,7 +88,7 @@ class Lookup:
                 for form in dict.fromkeys([spelled, spelled.title(), spelled.upper(), spelled.lower()]):
                     if places := self._places_of(form):
                         # A code that lost its zeros must not pass for a number.
-                        return (typed if form == spelled and not form.lstrip("0") == typed else form), places
+                        return (typed if form == spelled and form.lstrip("0") != typed else form), places
         guesses = chain(respellings(text, self.spellings), filter(None, [cell.link and self.spellings.of(cell.link)]))
         return next(((guess, places) for guess in guesses if (places := self._places_of(guess))), ("", []))
 

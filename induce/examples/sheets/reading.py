@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-from induce.delimited import PAGE, unguarded
 from induce.errors import ExampleError, PageError
 from induce.examples.labels import Example
 from induce.examples.sheets.assembling import examples_of
 from induce.examples.sheets.fits import Fit
-from induce.examples.sheets.grids import OLD_OFFICE, ZIP, Cell, Grid, grid_of_text, trimmed
+from induce.examples.sheets.grids import OLD_OFFICE, ZIP, Grid, grid_of_text
 from induce.examples.sheets.index import Index
 from induce.examples.sheets.lookup import Lookup
+from induce.examples.sheets.page_column import page_column
 from induce.examples.sheets.placing import fits_of, notes_among, placed, unplaced
 from induce.examples.sheets.splitting import Splitter
-from induce.examples.sheets.tables import Row, Table, names_pages, table_of
+from induce.examples.sheets.tables import Row, Table, table_of
 from induce.files import StrPath, first_bytes
 from induce.pages.sources.directory import Directory
-from induce.pages.sources.naming import is_address
 from induce.records import leaves
 from induce.reporting import Reporter
 from induce.schema import Schema, plain_name
@@ -95,7 +94,7 @@ class _Sheet:
             return None
 
     def examples(self, table: Table) -> list[Example]:
-        column, pages = self._page_column(table)
+        column, pages = page_column(table, self.directory, lambda address: self.index.page_at(address))
         try:
             table.name_fields(column, self.schema)
         except ExampleError as error:
@@ -105,60 +104,14 @@ class _Sheet:
         filled = [row for row in rows if row.cells(table.columns)]
         options = self._named(table, [row for row in filled if row.page])
         options |= self._sought(table, [row for row in filled if not row.page])
-        best = [max(fits, key=lambda fit: fit.score) for fits in options.values() if fits]
-        notes = notes_among(table.columns, [fit for fit in best if fit.score])
-        if notes and len(notes) < len(table.columns):
-            table.faults.append(
-                f"{table.origin}: the values under {', '.join(repr(one.title) for one in notes)} are not on the pages,"
-                " so they are taken for notes and not learned. If they are a field, type them as the pages show them."
-            )
-            table.columns = [one for one in table.columns if one not in notes]
-            options = {row: [Fit(row, fit.page, table.columns) for fit in fits] for row, fits in options.items()}
-        options = {row: options[row] for row in filled if row in options and row.cells(table.columns)}
-        fits = placed(options, table.faults.append)
+        fits = _placed_without_notes(table, {row: options[row] for row in filled if row in options})
         lost = {row.page for row in options.keys() - {fit.row for fit in fits}}
         is_whole = table.is_own and all(fit.row.page for fit in fits)
         found = examples_of(fits, Splitter(table, fits, bool(self.schema)), is_whole, lost, table.faults.append)
         # A person who clears a page's row and its doubt says that it has no record.
-        cleared = {row.page: row for row in rows if table.is_own and row.page and not row.is_doubted}
-        empty = cleared.keys() - {row.page for row in filled}
-        return found + [
-            Example(name, [], origin=row.origin) for name, row in cleared.items() if found and name in empty
-        ]
-
-    def _page_column(self, table: Table) -> tuple[int | None, list[str]]:
-        """The column that names pages, and each line's page. `url` and `address` may as well be fields."""
-        titled = [at for at, title in table.titles.items() if names_pages(title)]
-        for at in sorted(titled, key=lambda at: plain_name(table.titles[at]) != PAGE):
-            cells = [line.cells.get(at) for line in table.lines]
-            filled = list(filter(None, cells))
-            is_page = plain_name(table.titles[at]) == PAGE and not all(cell.text.isdigit() for cell in filled)
-            names = {cell: self._page_called(cell) for cell in set(filled)}
-            if 2 * sum(map(bool, names.values())) <= len(names):
-                addresses = {cell: own for cell in names if is_address(own := cell.link or cell.text)}
-                names |= {cell: names[cell] or self.index.page_at(own) for cell, own in addresses.items()}
-            if is_page or 2 * sum(map(bool, names.values())) > len(names) or not filled:
-                strays = [
-                    (line, cell) for line, cell in zip(table.lines, cells, strict=True) if cell and not names[cell]
-                ]
-                table.faults += [
-                    f"{table.origin}, row {line.number}: {cell.text[:100]!r} is not one of the pages"
-                    + f" (nor are those of {len(strays) - 1} more rows)" * (len(strays) > 1)
-                    + ", so the page is sought by the row's values. Check the name."
-                    for line, cell in strays[:1]
-                ]
-                return at, [names[cell] if cell else "" for cell in cells]
-        return None, [""] * len(table.lines)
-
-    def _page_called(self, cell: Cell) -> str:
-        text = trimmed(unguarded(cell.text))
-        text = text if is_address(text) else text.replace("\\", "/")
-        for name in filter(None, (cell.link, text, f"{text}.html")):
-            found = self.directory.matches(name)
-            # Two addresses that only end alike are different pages.
-            if len(found) == 1 and not (is_address(name) and name.endswith("/") and found[0].name != name):
-                return found[0].name
-        return ""
+        taught = {row.page for row in filled}
+        cleared = [row for row in rows if table.is_own and row.page and not row.is_doubted and row.page not in taught]
+        return found + [Example(row.page, [], origin=row.origin) for row in cleared if found]
 
     def _named(self, table: Table, rows: list[Row]) -> dict[Row, list[Fit]]:
         """Doubted rows are the likeliest to have been corrected."""
@@ -181,8 +134,30 @@ class _Sheet:
         usual = sorted(shares.values())[-min(len(rows), MAX_ROWS_SOUGHT)] if rows else 0
         rows = sorted(_varied(rows), key=lambda row: -min(shares[row], 1 if usual < 0.5 else usual))
         sought, rest = rows[:MAX_ROWS_SOUGHT], rows[MAX_ROWS_SOUGHT:]
+        if rest:
+            table.faults.append(
+                f"{table.origin}: has {len(rows):,} rows with no page, and {MAX_ROWS_SOUGHT} from all over it are"
+                " learned from. To choose others, name their pages in a column 'page'."
+            )
         table.faults += [unplaced(row) for row in rest if shares[row] < usual / 2 or not shares[row]]
         return {row: fits_of(row, table.columns, self.index, self.opened) for row in sought}
+
+
+def _placed_without_notes(table: Table, options: dict[Row, list[Fit]]) -> list[Fit]:
+    best = [max(fits, key=lambda fit: fit.score) for fits in options.values() if fits]
+    notes = notes_among(table.columns, [fit for fit in best if fit.score])
+    if len(notes) in (0, len(table.columns)):
+        return placed(options, table.faults.append)
+    table.columns = kept = [one for one in table.columns if one not in notes]
+    options = {row: [Fit(row, fit.page, kept) for fit in fits] for row, fits in options.items() if row.cells(kept)}
+    fits = placed(options, table.faults.append)
+    if titles := dict.fromkeys(repr(column.title) for fit in fits for column, _ in fit.row.cells(notes)):
+        table.faults.insert(
+            0,
+            f"{table.origin}: the values under {', '.join(titles)} are not on the pages, so they are taken for notes"
+            " and not learned. If they are a field, type them as the pages show them.",
+        )
+    return fits
 
 
 def _varied(rows: Sequence[Row]) -> list[Row]:

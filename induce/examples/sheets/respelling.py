@@ -20,7 +20,7 @@ _MONTH = "|".join(name[:3] for name in MONTHS)
 _MONTH_AND_YEAR = re.compile(rf"({_MONTH})[- ](\d\d|\d{{4}})", re.IGNORECASE)
 _DAY_AND_MONTH = re.compile(rf"(\d\d?)[-. ]+({_MONTH})", re.IGNORECASE)
 _DAY = re.compile(r"(\d{1,4}[-/. ]+\w{1,9}[-/. ]+)(\d{1,4})(?:[ T]0?0:00(?::00)?)?")
-_CENTURIES = ("20", "19")
+_CENTURIES = ("20", "19", "18", "17", "16")
 _FIRST_SERIAL_DAY = date(1899, 12, 30)
 _DIGITS_KEPT = 15
 

@@ -1,4 +1,4 @@
-"""Which fields are lists, and what parts their items in a cell. A value may hold the same marks, so the pages decide."""
+"""Which fields are lists, and what parts their items in a cell. Values hold such marks too, so the pages decide."""
 
 from collections.abc import Iterator
 
@@ -96,7 +96,7 @@ class Splitter:
         return [mark for mark in marks if mark not in map(self._marks.get, levels(column.path))]
 
     def _shows_list(self, level: FieldPath, members: list[Column]) -> bool:
-        """A group is a list if its columns are parted alike, or if one of them has an empty place or a list in a list."""
+        """A group is a list if its columns are parted alike, or one has an empty place or a list in a list."""
         parted = [(one, marks) for one in members if (marks := self._left(one))]
         if level == members[0].path or (self._is_own and len(members) == 1 and len(level) == 1):
             return bool(parted)

@@ -7,7 +7,6 @@ from induce.delimited import DOUBTS, FROM_MODEL, PAGE
 from induce.errors import ExampleError
 from induce.examples.sheets.columns import Column, Columns, levels
 from induce.examples.sheets.grids import Cell, Grid, Line, trimmed
-from induce.pages.sources.lists.listing import ADDRESS_TITLE
 from induce.schema import FieldPath, Schema, plain_name
 
 _LINES_ABOVE_HEADER = 50
@@ -105,11 +104,6 @@ def table_of(grid: Grid, schema: Schema | None) -> Table:
     faults += [f"{grid.origin}: column {at + 1} has no title, and is not learned. Give it one." for at in untitled]
     names = set(map(plain_name, titles.values()))
     return Table(grid.origin, titles, lines, {PAGE, plain_name(FROM_MODEL)} <= names, faults)
-
-
-def names_pages(title: str) -> bool:
-    names = r"(?:source|page|html)?(?:page|url|link|file|path)(?:name|address)?|source"
-    return "." not in title and bool(ADDRESS_TITLE.fullmatch(title) or re.fullmatch(names, plain_name(title)))
 
 
 def _header_at(grid: Grid, schema: Schema | None) -> int:

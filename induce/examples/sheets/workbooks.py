@@ -32,6 +32,7 @@ from induce.files import StrPath, read_bytes
 MAX_CELLS_IN_RANGES = 500_000
 
 _RANGE = re.compile(rb"""<(?:\w+:)?(?:mergeCell|hyperlink)\s[^>]*?\bref\s*=\s*["']([^"']*)""")
+_FILLED_ROW = re.compile(rb"</c>(?:<c [^>]*/>)*+</row>")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
 _LINK_FORMULA = re.compile(r'=HYPERLINK\(\s*"([^"]*)"(?:\s*[,;]\s*"([^"]*)"\s*\))?', re.IGNORECASE)
 _NOT_A_CODE = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
@@ -76,6 +77,8 @@ def _checked(data: bytes, origin: str) -> bool:
         parts = [archive.read(member) for member in archive.infolist()]
     if any(b"<!ENTITY" in part for part in parts):
         raise ExampleError(f"{origin}: declares XML entities, which no spreadsheet does. Save it again as XLSX or CSV.")
+    if any(part.count(b"</row>") > MAX_ROWS and len(_FILLED_ROW.findall(part)) > MAX_ROWS for part in parts):
+        raise too_large(origin)
     ranges = (range_boundaries(found.decode()) for part in parts for found in _RANGE.findall(part))
     areas = (
         ((right or MAX_COLUMNS) - (left or 1) + 1) * ((bottom or MAX_CELLS_IN_RANGES) - (top or 1) + 1)
