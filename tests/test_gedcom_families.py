@@ -106,6 +106,14 @@ CASES = {
         [page("t", married("Tom", "Eve", "Ann", "Bob")), page("a", child("Ann", "Tom>t", "Eve"))],
         ["Eve+Tom: Ann, Bob"],
     ),
+    "and may name the other parent of a marriage that has only one": (
+        [page("t", {"name": "Tom", "marriages": {"children": "Ann>a"}}), page("a", child("Ann", "Tom", "Eve>e"))],
+        ["Eve+Tom: Ann"],
+    ),
+    "a link from a second record of a child tells who its father is": (
+        [page("a", child("Ann", "Tom")), page("l", child("Ann>a", "Tom>t"), {"name": "Bob"})],
+        ["Tom: Ann"],
+    ),
     "another mother is not dropped": (
         [page("t", married("Tom", "Eve", "Ann>a")), page("a", child("Ann", "Tom>t", "Ida"))],
         ["Eve+Tom: Ann", "Ida+Tom: Ann"],

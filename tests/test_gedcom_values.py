@@ -6,12 +6,12 @@ from induce.output.gedcom.sexes import sexes_of
 
 DATES = {
     "4 MAR 1821": ["4th March, 1821", "March 4, 1821", "1821-03-04", "4.3.1821", "on 4 Mar 1821", "4 Mar 1821 N.S."],
-    "25 MAR 1821": ["25/3/1821", "3/25/1821"],
+    "25 MAR 1821": ["25/3/1821", "3/25/1821", "den 25/3 1821"],
     "15 SEP 1989": ["15 Set 1989"],
     "1 AUG 1850": ["1er août 1850"],
-    "MAR 1810": ["1810-03"],
+    "MAR 1810": ["1810-03", "1810-03-??", "i mars 1810"],
     "17 MAR 1717/18": ["17 MAR 1717/8", "17 Mar 1717/1718", "17 Mar 1717/18 O.S."],
-    "1690/91": ["1690/91"],
+    "BET 1699 AND 1700": ["1699/00", "1699/1700"],
     "ABT 1820": ["Abt. 1820", "c1820", "≈1820", "ONG 1820", "omkring 1820", "ok. 1820 r.", "около 1820 г.", "1820 ca"],
     "ABT 990": ["ONG 990"],
     "BEF 1821": ["до 1821", "före 1821", "før 1821", "przed 1821", "antes de 1821", "ennen 1821", "<1821"],
@@ -66,6 +66,7 @@ def test_a_date_that_gedcom_only_comes_near_is_known_as_such(written, wanted):
         *("4/3/1821", "1810-11", "1805-09", "31 Feb 1821", "Yes, date unknown", "4 listopada 1821", "10 JAN", "3612"),
         *("not before 1821", "не позднее 1821", "Privately 5 June 1805", "spring 1821", "mellan 1936", "1821 to"),
         *("1820 or 1825", "1820 and 1825", "1825-1820", "1800s", "5 Jun 1721/22", "Q5 1874", "v. 1821", "约1821"),
+        *("4/16 марта 1821", "4/3 1821", "1821 NA"),
     ],
 )
 def test_a_date_that_is_not_certain_stays_a_phrase(written):
@@ -120,6 +121,8 @@ def test_the_other_dates_of_a_site_settle_one(written, others, wanted):
         ("Mary Walker née Gale", "Mary /Walker/ née Gale"),
         ("Mary ?", "Mary ? //"),
         ("John Grey, Earl of Kent", "John /Grey/ Earl of Kent"),
+        ("John Grey, of Bath", "John /Grey/ of Bath"),
+        ("Anne Letartre / Du Tertre", "Anne /Letartre|Du Tertre/"),
         ("Ana /García López/", "Ana /García López/"),
         ("Ana/García López/", "Ana /García López/"),
         ("Amos /Walker/ the miller", "Amos /Walker/ the miller"),

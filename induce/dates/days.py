@@ -27,8 +27,11 @@ _COUNTED_MONTHS = {"7": "sep", "8": "oct", "9": "nov", "10": "dec", "x": "dec"}
 _EAST_ASIAN = re.compile(r"(\d{4}) ?[年년](?: ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일])?)?(?: ?\([月火水木金土日]\))?")
 _YEAR = r"\d{3,4}(?:/\d{1,4})?"
 _PART = r"\d\d?|[?x_]{1,2}|--"
-_YEAR_FIRST = re.compile(r"(\d{3,4}(?=-)|\d{4})([./-]) ?(\d\d?)(?:\2 ?(\d\d?))?")
-_YEAR_LAST = re.compile(rf"(?:({_PART})([./ -]) ?)?({_PART})(?(2)\2|[./-]) ?(?=\d{{4}})({_YEAR})")
+_YEAR_FIRST = re.compile(rf"(\d{{3,4}}(?=-)|\d{{4}})([./-]) ?({_PART})(?:\2 ?({_PART}))?")
+# In the Nordic "4/3 1821" a space stands before the year.
+_YEAR_LAST = re.compile(
+    rf"(?:({_PART})([./ -]) ?)?({_PART})(?(2)(?:\2|(?<=/\d) |(?<=/\d\d) )|[./-]) ?(?=\d{{4}})({_YEAR})"
+)
 
 
 class Order(StrEnum):
@@ -99,19 +102,24 @@ def _read(text: str, order: Order | None, languages: Collection[str]) -> Day | N
     return _year_first(text) or _year_last(text, order) or _in_words(text, languages)
 
 
+def _number(part: str | None) -> int:
+    """0 for a part that is left out, or whose place is held by signs."""
+    return int(part) if part and part.isdecimal() else 0
+
+
 def _year_first(text: str) -> Day | None:
     if not (found := _YEAR_FIRST.fullmatch(text)):
         return None
-    year, mark, month, day = int(found[1]), found[2], int(found[3]), found[4]
+    year, mark, month, day = int(found[1]), found[2], _number(found[3]), found[4]
     # 1810-11 and 2004/08 may be spans of years, and 1821.5 is a number.
-    is_month = {"-": month != year % 100 + 1, "/": month <= year % 100, ".": False}[mark] and len(found[3]) == 2
-    return _existing(found[1], month, int(day or 0)) if day or is_month else None
+    is_month = {"-": month != (year + 1) % 100, "/": 0 < month <= year % 100, ".": False}[mark] and len(found[3]) == 2
+    return _existing(found[1], month, _number(day)) if day or is_month else None
 
 
 def _year_last(text: str, order: Order | None) -> Day | None:
     if not (found := _YEAR_LAST.fullmatch(text)):
         return None
-    first, second = (int(part) if part and part.isdecimal() else 0 for part in (found[1], found[3]))
+    first, second = _number(found[1]), _number(found[3])
     day_first, month_first = _existing(found[4], second, first), _existing(found[4], first, second)
     if not found[1] or order is Order.DAY_FIRST:
         return day_first

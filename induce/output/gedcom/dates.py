@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from induce.dates import Order, folded, has_time, languages_shown, settled_order
+from induce.dates import Order, day_in, folded, has_time, languages_shown, settled_order
 from induce.output.gedcom import date_words as words
 from induce.output.gedcom.calendars import MONTHS, Point, point
 
 _LONGEST = 120
-_IN_FIGURES = re.compile(r"(?<![\d./-])\d\d?([./-]) ?\d\d?\1 ?\d{4}")
+_IN_FIGURES = re.compile(r"(?<![\d./-])\d\d?([./-]) ?\d\d?(?:\1 ?| )\d{4}")
 _YEAR_AND_TWO = re.compile(r"(\d{4})-(\d\d)")
 _LEADING = re.compile(rf"({words.QUALIFIER}):? ?(.+)")
-_TRAILING = re.compile(rf"(.+?)(?<![^\W\d]),? ?[(\[]?(?=\w\w)({words.QUALIFIER})[)\]]?")
+_TRAILING = re.compile(rf"(.+?)(?<![^\W\d]),? ?[(\[]?(?=ca|\w{3})({words.QUALIFIER})[)\]]?")
 _OPENING = re.compile(rf"(?:({words.BETWEEN})|({words.FROM}))? ?(.+)")
 _JOINT = re.compile(rf" (?:({words.TO})|({words.AND})|({words.OR})) | ?(?:-|/|\.\.+) ?")
 _BOUNDS = re.compile(rf"({words.QUALIFIER}) ?(.+?),? (?:(?:{words.AND}|but) )?({words.QUALIFIER}) ?(.+)")
@@ -58,7 +58,8 @@ class Date(NamedTuple):
 def gedcom_date(written: str, habits: DateHabits | None = None, lasts: bool = False) -> Date:
     """`lasts` is for a state such as a residence, of which "1820-1825" gives the duration and not the bounds."""
     if len(written) <= _LONGEST:
-        text = folded(written)
+        # A small "i" is the Nordic "in", and a capital one may be January.
+        text = folded(written.removeprefix("i "))
         reader = _Reader(habits or DateHabits(), lasts)
         if found := reader.read(text):
             return Date(found, not has_time(text))
@@ -85,6 +86,9 @@ class _Reader:
     lasts: bool
 
     def read(self, text: str) -> str | None:
+        # Gramps reads a dual year only after a month, and the two years are bounds in any case.
+        if re.fullmatch(r"\d{4}/\d+", text) and (found := day_in(text)) and found.second_year:
+            return f"BET {found.year} AND {found.year + 1}"
         # A qualifier comes before a plain date, in which the Dutch "vr" would be Friday.
         return self._qualified(text) or self._plain(text) or self._period(text) or self._range(text)
 
@@ -148,6 +152,9 @@ class _Reader:
             # "1820 or 1825" leaves out the years between.
             if is_choice and not (joint[3] and first.isdecimal() and last == str(int(first) + 1)):
                 continue
+            # "4/16 March" is one day, in two calendars.
+            if "/" in joint[0] and first.isdecimal() and len(first) < 3:
+                continue
             # Italian "fra" is "between", and Danish "fra" is "from".
             is_from = opening[2] or (opening[1] == "fra" and joint[1])
             is_period = is_from or (self.lasts and not opening[1] and not is_choice and "/" not in joint[0])
@@ -157,8 +164,8 @@ class _Reader:
 
     def _joined(self, form: str, first: str, last: str) -> str | None:
         """Either end may leave out what the other says, as in "1821-25" and "4-6 March 1821"."""
-        if re.fullmatch(r"\d{4}", first) and re.fullmatch(r"\d\d", last):
-            last = first[:2] + last
+        if re.fullmatch(r"\d{4}", first) and re.fullmatch(r"(?:00)?\d\d", last):
+            last = first[:2] + last[-2:]
         start, end = self._point(first), self._point(last)
         if not start and end and end.day and end.day.month and re.search(r"[^\W\d]{3}", last):
             month = MONTHS[end.day.month - 1] if re.fullmatch(r"\d\d?\w{0,2}\.?", first) and end.day.day else ""

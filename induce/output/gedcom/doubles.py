@@ -20,6 +20,8 @@ def join_doubles(tree: FamilyTree) -> None:
                 person, other = sorted(pair, key=ranks.__getitem__)
                 _join_people(tree, person, other)
                 waiting.append(person)
+            # Moving the fewer children keeps a long chain of doubles from taking quadratic time.
+            kept, double = sorted((kept, double), key=lambda family: -len(family.children))
             waiting += [child, *_join_families(tree, kept, double)]
 
 
@@ -35,7 +37,7 @@ def _doubles(child: Person) -> Iterator[tuple[Family, Family, list[tuple[Person,
 
 
 def _are_kin(one: Person, other: Person) -> bool:
-    return any(family in other.partner_in or family in other.child_of for family in one.partner_in)
+    return not all(map(one.partner_in.keys().isdisjoint, (other.partner_in.keys(), other.child_of.keys())))
 
 
 def _join_people(tree: FamilyTree, person: Person, other: Person) -> None:

@@ -77,7 +77,8 @@ class FamilyTree:
 
     def _replace(self, family: Family, unknown: Person, partner: Person) -> None:
         family.partners.remove(unknown)
-        self._by_spouse.pop((family.partners[0], unknown.words), None)
+        for other in family.partners:
+            self._by_spouse.pop((other, unknown.words), None)
         self.absorb(partner, unknown)
         self._seat(family, partner)
 

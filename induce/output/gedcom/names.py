@@ -17,7 +17,7 @@ _SUFFIX = re.compile(
 )
 _TITLE = re.compile(
     r", ((?:\d+\w\w )?(?:king|queen|prince|princess|duke|duchess|earl|count|countess|baron|baroness|lord|lady|roi|duc"
-    r"|comte|comtesse|seigneur|sieur|graf|herzog|graaf|hertog|heer) (?:of |de |d'|du |von |zu |van ).+)$",
+    r"|comte|comtesse|seigneur|sieur|graf|herzog|graaf|hertog|heer) (?:of |de |d'|du |von |zu |van ).+|of .+)$",
     re.IGNORECASE,
 )
 # Years of life, and numbers from the site's database.
@@ -154,7 +154,7 @@ def _unmarked(text: str, habits: NameHabits) -> Name:
     if len(words) < 2 or not _can_be_surname(words[-1]):
         return Name(text)
     start = len(words) - 1
-    while start and words[start - 1].lower() in _PARTICLES and (start > 1 or words[0].islower()):
+    while start and words[start - 1].lower().rpartition("/")[2] in _PARTICLES and (start > 1 or words[0].islower()):
         start -= 1
     if start == len(words) - 1 and folded(words[-1]) in habits.given:
         return Name(text)
