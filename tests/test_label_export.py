@@ -54,7 +54,7 @@ def test_a_schema_is_inferred_from_boxes_and_repeats():
 
 
 def test_an_unknown_label_lists_the_fields():
-    with pytest.raises(ExampleError, match=r"'Note' is not in the schema.*birth\.date"):
+    with pytest.raises(ExampleError, match=r"'Parent' is not in the schema.*birth\.date"):
         read_examples(FOLDER / "export.json", DIRECTORY, GENEALOGY)
 
 
