@@ -9,7 +9,9 @@ import induce
 from induce.examples.sheets import reading
 from induce.examples.sheets.lookup import Lookup
 from induce.pages import Page
-from induce.reporting import InduceWarning
+from induce.reporting import InduceWarning, Quiet
+from induce.workbench.project import Project
+from induce.workflows.training_sites import TrainingSite
 from tests.support.commands import command
 from tests.support.sheets import examples_in, facts, read
 
@@ -140,3 +142,14 @@ def test_the_commands_learn_suggest_and_repair_from_a_sheet(tmp_path):
     assert command("suggest", old, "--examples", rows, "-n", 1).stdout.split()[0] in ("des.html", "gla.html")
     with pytest.warns(InduceWarning, match="row 5: fits no page"):
         assert records_of(induce.repair(wrapper, new, rows), new) == LABELS
+
+
+def test_training_and_the_workbench_read_a_sheet(tmp_path):
+    (pages := tmp_path / "pages").mkdir()
+    for name, page in SHOP.items():
+        (pages / name).write_text(page)
+    (rows := tmp_path / "truth.csv").write_text(sheet(GOODS.items()))
+    assert {page.name: one.records for page, one in TrainingSite.at(tmp_path, Quiet()).labelled} == LABELS
+    project = Project(tmp_path / "site.patml", pages, None, rows, Quiet())
+    assert {one.page: one.records for one in project.exported} == LABELS
+    assert project.store.path == tmp_path / "site.labels.jsonl"

@@ -165,9 +165,5 @@ def _varied(rows: Sequence[Row]) -> list[Row]:
     kinds: dict[frozenset[int], list[Row]] = {}
     for _, row in sorted(enumerate(rows), key=lambda one: one[0] * _GOLDEN % 1):
         kinds.setdefault(frozenset(row.lines[0]), []).append(row)
-    return [
-        row
-        for _, row in sorted(
-            ((at, row) for own in kinds.values() for at, row in enumerate(own)), key=lambda one: one[0]
-        )
-    ]
+    turns = {row: turn for own in kinds.values() for turn, row in enumerate(own)}
+    return sorted(turns, key=turns.__getitem__)
