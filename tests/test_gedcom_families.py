@@ -119,8 +119,10 @@ CASES = {
         ["Eve+Tom: Ann", "Ida+Tom: Ann"],
     ),
     "children of several marriages are given no mother": (
-        [page("t", {"name": "Tom", "spouse": ["Eve>e", "Ida"], "children": ["Ann>a", "Bob"]})]
-        + [page("a", child("Ann", "Tom>t", "Eve>e"))],
+        [
+            page("t", {"name": "Tom", "spouse": ["Eve>e", "Ida"], "children": ["Ann>a", "Bob"]}),
+            page("a", child("Ann", "Tom>t", "Eve>e")),
+        ],
         ["Eve+Tom: Ann", "Ida+Tom:", "Tom: Bob"],
     ),
 }

@@ -13,7 +13,7 @@ _LONGEST = 120
 _IN_FIGURES = re.compile(r"(?<![\d./-])\d\d?([./-]) ?\d\d?(?:\1 ?| )\d{4}")
 _YEAR_AND_TWO = re.compile(r"(\d{4})-(\d\d)")
 _LEADING = re.compile(rf"({words.QUALIFIER}):? ?(.+)")
-_TRAILING = re.compile(rf"(.+?)(?<![^\W\d]),? ?[(\[]?(?=ca|\w{3})({words.QUALIFIER})[)\]]?")
+_TRAILING = re.compile(rf"(.+?)(?<![^\W\d]),? ?[(\[]?(?=ca|\w{{3}})({words.QUALIFIER})[)\]]?")
 _OPENING = re.compile(rf"(?:({words.BETWEEN})|({words.FROM}))? ?(.+)")
 _JOINT = re.compile(rf" (?:({words.TO})|({words.AND})|({words.OR})) | ?(?:-|/|\.\.+) ?")
 _BOUNDS = re.compile(rf"({words.QUALIFIER}) ?(.+?),? (?:(?:{words.AND}|but) )?({words.QUALIFIER}) ?(.+)")
