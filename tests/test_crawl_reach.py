@@ -10,7 +10,7 @@ import pytest
 from induce.pages.links import link_at, page_key
 from induce.pages.sources import addresses
 from tests.support.crawl_site import Shop, crawled, links, moved, page, record, site_of, sitemap
-from tests.support.hosts import hosting
+from tests.support.hosts import Host, hosting
 
 pytestmark = pytest.mark.server
 PATIENCE = "--patience", 5
@@ -52,6 +52,7 @@ def test_a_trap_ends_and_is_named(tmp_path, trap):
     with hosting(lambda visit: None if visit.path.endswith((".txt", ".xml")) else TRAPS[trap](visit)) as host:
         done = crawled(host, tmp_path, "--patience", 3, "--max-pages", 150)
     assert len(host.paths) < 100
+    assert sum(visit.path == "/" and not visit.fields for visit in host.visits) == 1
     assert "Gave up on" in done.said or "would never end" in done.said
 
 
@@ -153,14 +154,18 @@ def test_frames_refreshes_and_next_links_are_followed_and_files_are_not_saved(tm
 
 
 def test_a_start_in_a_folder_stays_there_but_for_the_rows_of_its_lists(tmp_path):
-    items = [f"/item/{number}" for number in range(3)]
-    pages = {"/ann": moved("/ann/"), "/ann/": links("tree", "/", "/bob/", "/cy/", "/di/", *items), "/ann/tree": ""}
+    items = [f"/item/{number}" for number in range(4)]
+    pages = {
+        "/ann": moved("/ann/"),
+        "/ann/": links("tree", "/", "/bob/", "/cy/", "/di/", *items[:3]),
+        "/ann/tree": links(items[3]),
+    }
     pages |= dict.fromkeys([*items, "/", "/bob/", "/cy/", "/di/"], "") | {"/sitemap.xml": sitemap("/bob/")}
     with hosting(site_of(pages)) as host:
         done = crawled(host, tmp_path, start="/ann")
         assert done.paths == ["/ann/", "/ann/tree", *items]
         assert "4 links outside the start's folder" in done.said
-        assert len(crawled(host, tmp_path).paths) == 9
+        assert len(crawled(host, tmp_path).paths) == 10
 
 
 def test_only_a_start_may_redirect_to_another_host(tmp_path):
@@ -170,6 +175,21 @@ def test_only_a_start_may_redirect_to_another_host(tmp_path):
             done = crawled(old, tmp_path)
     assert (done.paths, other.visits) == ([f"{real.url}/", f"{real.url}/a"], [])
     assert f"1 link to other hosts: 127.0.0.1:{other.port}" in done.said
+
+
+def test_http_https_and_www_are_one_site(tmp_path, monkeypatch):
+    def site(visit):
+        if visit.headers["Host"] == "shop.test":
+            return moved(f"http://www.shop.test{visit.path}")
+        return site_of({"/": links("/a", "http://shop.test/a", "https://www.shop.test/a"), "/a": ""})(visit)
+
+    # The host stands in as the proxy, so no name is looked up and nothing leaves loopback.
+    monkeypatch.setattr(addresses, "resolve", lambda *_: [])
+    with hosting(site) as proxy:
+        for name in ("http_proxy", "https_proxy"):
+            monkeypatch.setenv(name, proxy.url)
+        done = crawled(Host("http://shop.test"), tmp_path)
+    assert (done.status, [one.name for one in done.pages]) == (0, ["http://www.shop.test/a", "http://www.shop.test/"])
 
 
 def test_a_sitemap_may_be_the_start(tmp_path):

@@ -16,6 +16,7 @@ from tests.support.hosts import hosting
     [
         ("<title>Shop</title><noscript>Turn on JavaScript</noscript><script src=a.js></script>", True),
         ('<h1>Prices</h1><ul id="rows">Loading…</ul><script>fill()</script>', True),
+        (f"<p>{'Intro ' * 30}<ul id=rows></ul><script>fill(document.getElementById('rows'))</script>", True),
         (f"<p>{'Menu ' * 200}<app-root></app-root><script src=a.js></script>", True),
         (f'<p>{"Text " * 200}<div id="advert"></div><script src=a.js></script>', False),
         ('<div id="root"><h1>Ada Gale</h1></div><script src=a.js></script>', False),

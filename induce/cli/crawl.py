@@ -55,7 +55,6 @@ def crawl(
     with stores.opened(output, render) as store:
         with Terminal() as terminal:
             visitor = Visitor(store, policy, starts, terminal, browser)
-            visitor.resume()
             if before := visitor.frontier.saved:
                 say(f"Going on from the {counted(before, 'page')} in {output}.")
             is_whole = spider.run(visitor, max_pages or MAX_PAGES)

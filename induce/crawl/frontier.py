@@ -39,6 +39,7 @@ class Frontier:
         self.left_out: dict[str, tuple[LeftOut, Lead]] = {}
         self.names: dict[bytes, str] = {}
         """The saved pages, by their digests."""
+        self.first: Reading | None = None
         self.wordings: set[bytes] = set()
         self.idle: set[str] = set()
         """The saved pages that showed nothing new."""
@@ -82,15 +83,13 @@ class Frontier:
         reason, known = self.left_out.get(key) or (None, self.waiting.get(key))
         if key in self.done or reason in (LeftOut.FORBIDDEN, LeftOut.FAILED):
             return
-        if known and known.rank >= lead.rank and known.is_row >= lead.is_row and known.is_guess <= lead.is_guess:
+        if known and known.rank >= lead.rank and known.is_guess <= lead.is_guess:
             return
-        if known and known.is_row:
-            lead = replace(lead, is_row=True)
         if lead.rank is Rank.SITEMAP:
             self._sitemaps += 1
             objection = LeftOut.ENDLESS if self._sitemaps > MAX_SITEMAPS else None
         else:
-            objection = None if lead.rank is Rank.START else self.scope.objection(lead.address, lead.is_row)
+            objection = None if lead.rank is Rank.START else self.scope.objection(lead.address)
         if objection:
             self.leave_out(lead, objection)
             return
@@ -132,13 +131,14 @@ class Frontier:
     def _offer_links(self, entry: Entry, lead: Lead, reading: Reading | None, news: News) -> None:
         here = entry.reached or entry.address
         links = [*(reading.links if reading else []), *entry.links]
-        rows = self.scope.rows_among(links) if self.scope.holds(here) else ()
+        if self.scope.holds(here) and self.scope.takes_in_rows(links):
+            self.reconsider(LeftOut.OUTSIDE)
         for link in links:
             view_of = lead.view_of if entry.event is Event.VIEW and sorts_of(link)[0] == sorts_of(here)[0] else None
             if reading and may_be_view(link, here):
                 view_of = entry.name, reading.layout
             rank = Rank.VIEW if view_of else Rank.USUAL if news is News.WORDS else Rank.DOUBTFUL
-            self.offer(Lead(link, rank, here, reading.encoding if reading else "utf-8", link in rows, False, view_of))
+            self.offer(Lead(link, rank, here, reading.encoding if reading else "utf-8", view_of=view_of))
 
     def _offer_all(self, leads: Iterable[Lead]) -> None:
         for lead in leads:
@@ -167,6 +167,7 @@ class Frontier:
 
     def _note_saved(self, name: str, lead: Lead, reading: Reading) -> None:
         self.saved += 1
+        self.first = self.first or reading
         self.names |= dict.fromkeys(reading.digests, name)
         self.wordings.add(reading.wording)
         if self.policy.gives_records and self.policy.gives_records(reading.page):

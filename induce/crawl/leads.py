@@ -26,8 +26,6 @@ class Lead:
     rank: Rank
     referrer: str | None = None
     encoding: str = "utf-8"
-    is_row: bool = False
-    """A list within the start's folder links to it, so it may lie outside."""
     is_guess: bool = False
     """Nothing says that it exists."""
     view_of: tuple[str, int] | None = None

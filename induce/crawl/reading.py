@@ -1,9 +1,8 @@
 """What a crawl needs of a page or a sitemap: its links, its texts, and a digest that its copies share."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable
 from contextlib import suppress
-from functools import lru_cache
 from hashlib import blake2b
 from urllib.parse import urljoin
 
@@ -74,7 +73,7 @@ class Reading:
 
     def _noted(self, tag: str, source: str) -> str:
         """Take any link from a tag, and give the tag with no session id."""
-        own = _attributes(source)
+        own = {one.name: attribute_text(one.value) for one in reversed(attributes(source, 0, len(source)))}
         target = own.get(_LINKING.get(tag, ""))
         if tag == "meta" and own.get("http-equiv", "").lower() == "refresh":
             target = refresh[1] if (refresh := _REFRESH.match(own.get("content", ""))) else None
@@ -99,12 +98,6 @@ class Reading:
         return markup
 
 
-@lru_cache(maxsize=1000)
-def _attributes(tag: str) -> dict[str, str]:
-    """A menu's tags come again on every page."""
-    return {one.name: attribute_text(one.value) for one in reversed(attributes(tag, 0, len(tag)))}
-
-
 def _digest(text: str) -> bytes:
     return blake2b(text.encode(errors="replace"), digest_size=12).digest()
 
@@ -120,14 +113,14 @@ def joined(base: str, target: str) -> str | None:
 def in_sitemap(data: bytes, address: str) -> tuple[list[str], list[str]]:
     """The pages and the further sitemaps that a sitemap names, as XML or as plain lines. Raises Unreadable."""
 
-    def addresses(places: Iterator[str]) -> list[str]:
+    def addresses(places: Iterable[str]) -> list[str]:
         return [found for place in places if (found := joined(address, place))]
 
     if not is_sitemap(data):
         lines = data.decode("utf-8-sig", "replace").split()
         if not all(map(is_address, lines)):
             raise Unreadable("is named as a sitemap, and is none. Give the pages that it should name as addresses.")
-        return addresses(iter(lines)), []
+        return addresses(lines), []
     try:
         sitemap = Sitemap(data.lstrip())
         named = addresses(one["loc"] for one in sitemap)

@@ -5,6 +5,8 @@ import shutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 
 import httpx
 from playwright.async_api import BrowserContext, Error, Page, Route, WebSocketRoute, async_playwright
@@ -26,6 +28,7 @@ _TICK_SECONDS = 0.05
 _QUIET_TICKS = 2
 # Every page of a site loads the same few scripts, and each request costs a pause.
 _KEPT_BYTES = 50_000_000
+_INSTALL = "Put chromium on the PATH, or run: playwright install chromium"
 _WANTED = ("script", "xhr", "fetch")
 _OWN_HEADERS = {"user-agent", "accept-encoding", "host", "content-length", "connection"}
 # Whatever slips past the routes finds no host, by name or by number, and no way round the proxy.
@@ -36,24 +39,6 @@ _SEALED = [
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 ]
-# A timer of up to three seconds may be about to build the page. A longer one more likely turns a slide.
-_WATCH = """(() => {
-  const [timers, set, clear] = [new Set(), setTimeout, clearTimeout];
-  let changes = 0;
-  window.setTimeout = (work, delay, ...rest) => {
-    const id = set(work, delay, ...rest);
-    if (!(delay > 3000)) { timers.add(id); set(() => timers.delete(id), delay); }
-    return id;
-  };
-  window.clearTimeout = id => { timers.delete(id); clear(id); };
-  new MutationObserver(() => changes++).observe(document, {subtree: true, childList: true, characterData: true});
-  Object.defineProperty(window, 'induceIsBusy', {value: () => {
-    scrollTo(0, document.documentElement.scrollHeight);
-    const isBusy = changes > 0 || timers.size > 0 || document.readyState !== 'complete';
-    changes = 0;
-    return isBusy;
-  }});
-})()"""
 
 
 @dataclass
@@ -74,7 +59,7 @@ class Browser:
     def __init__(self) -> None:
         self.refused: dict[str, str] = {}
         """The requests that were not answered and the pages that were cut short, with the reason."""
-        self.is_sandboxed = True
+        self.is_sandboxed = False
         self._scripts: dict[tuple[str, str], httpx.Response] = {}
         self._kept_bytes = 0
         self._page: Page | None = None
@@ -83,22 +68,16 @@ class Browser:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         async with async_playwright() as playwright:
-            # The sandbox cannot start as root, or in most containers.
-            for self.is_sandboxed in (True, False):
-                try:
-                    browser = await playwright.chromium.launch(
-                        executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
-                        args=_SEALED,
-                        chromium_sandbox=self.is_sandboxed,
-                        handle_sigint=False,
-                    )
-                    break
-                except Error as cause:
-                    reason = cause.message.partition("\n")[0]
-            else:
-                raise ServiceError(f"Chromium does not start ({reason}). Run: playwright install chromium")
+            launch = partial(playwright.chromium.launch, executable_path=_program(), args=_SEALED, handle_sigint=False)
+            try:
+                # The sandbox cannot start as root, or in most containers.
+                with suppress(Error):
+                    browser, self.is_sandboxed = await launch(chromium_sandbox=True), True
+                browser = browser if self.is_sandboxed else await launch()
+            except Error as cause:
+                raise ServiceError(f"Chromium does not start ({_why(cause)}). {_INSTALL}") from None
             self._context: BrowserContext = await browser.new_context(service_workers="block", accept_downloads=False)
-            await self._context.add_init_script(_WATCH)
+            await self._context.add_init_script(path=Path(__file__).with_name("watch.js"))
             await self._context.route("**/*", self._answer)
             await self._context.route_web_socket("**/*", self._refuse_socket)
             yield
@@ -123,7 +102,7 @@ class Browser:
                     if other is not self._page:
                         await other.close()
         except Error as cause:
-            raise Unreadable(f"Chromium cannot build it ({cause.message.partition(chr(10))[0]}).") from None
+            raise Unreadable(f"Chromium cannot build it ({_why(cause)}).") from None
         if tab.failure:
             raise tab.failure
         if len(data) > MAX_PAGE_BYTES:
@@ -211,3 +190,12 @@ class Browser:
     async def _refuse_socket(self, socket: WebSocketRoute) -> None:
         self.refused[socket.url] = "is a WebSocket, which is never opened."
         await socket.close()
+
+
+def _program() -> str | None:
+    """With none on the PATH, Playwright takes its own."""
+    return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+def _why(error: Error) -> str:
+    return error.message.partition("\n")[0]

@@ -35,6 +35,7 @@ class Scope:
     def __init__(self, skip: list[re.Pattern[str]]) -> None:
         self.skip = skip
         self.folders: dict[str, set[str]] = {}
+        self._rows: set[str] = set()
 
     def add(self, typed: str, reached: str) -> str:
         """Take in the site that a start address stands for, and give its folder.
@@ -53,20 +54,21 @@ class Scope:
         path = f"{_path(address)}/"
         return any(map(path.startswith, self.folders.get(site_of(address), ())))
 
-    def rows_among(self, links: list[str]) -> set[str]:
-        """The links that leave the start's folder as a list's rows do, to /item/1, /item/2 and /item/3."""
-        places = {link: place for link in links if not self.holds(link) and (place := self._place(link))}
-        counts = Counter(places.values())
-        return {link for link, place in places.items() if counts[place] >= ROWS}
+    def takes_in_rows(self, links: list[str]) -> bool:
+        """Widen the site to where links leave its folder as a list's rows do: to /item/1, /item/2 and /item/3."""
+        counts = Counter(place for link in links if not self.holds(link) and (place := self._place(link)))
+        places = {place for place, count in counts.items() if count >= ROWS} - self._rows
+        self._rows |= places
+        return bool(places)
 
     def _place(self, link: str) -> str | None:
         numbered = re.sub(r"\d[^/]*", "#", path := _path(link))
         if not (folders := self.folders.get(site_of(link))) or "/~" in path:
             return None
         place = numbered if "#" in numbered or urlsplit(link).query else _folder(link.rstrip("/"))
-        return None if any(folder.startswith(place) for folder in folders) else place
+        return None if any(folder.startswith(place) for folder in folders) else site_of(link) + place
 
-    def objection(self, address: str, is_row: bool) -> LeftOut | None:
+    def objection(self, address: str) -> LeftOut | None:
         parts = urlsplit(address)
         steps = Counter(step for step in parts.path.split("/") if len(step) > 1 and not step.isdecimal())
         if site_of(address) not in self.folders:
@@ -79,7 +81,7 @@ class Scope:
             return LeftOut.LOG_OUT
         if len(address) > MAX_ADDRESS_LETTERS or max(steps.values(), default=0) > MAX_REPEATS:
             return LeftOut.ENDLESS
-        return None if is_row or self.holds(address) else LeftOut.OUTSIDE
+        return None if self.holds(address) or self._place(address) in self._rows else LeftOut.OUTSIDE
 
 
 def _path(address: str) -> str:

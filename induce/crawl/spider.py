@@ -126,6 +126,10 @@ def run(visitor: Visitor, max_pages: int) -> bool:
     before = signal.signal(signal.SIGINT, interrupt)
     try:
         asyncio.run(crawl())
+    except Exception:
+        # Ctrl+C also reaches Playwright's own process, which dies of it while it starts.
+        if not stop.is_set():
+            raise
     finally:
         signal.signal(signal.SIGINT, before)
     if faults:

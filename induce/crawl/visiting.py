@@ -44,15 +44,18 @@ class Visitor:
     reporter: Reporter
     browser: "Browser | None" = None
     fetcher: Fetcher = field(default_factory=lambda: Fetcher(caches=False))
+    frontier: Frontier = field(init=False)
     dead: int = 0
-    _tested: set[str] = field(default_factory=set)
-    _tests: int = 0
+    _tested: set[tuple[str, bool]] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self._recall()
 
     @property
     def failed(self) -> int:
         return sum(reason is LeftOut.FAILED for reason, _ in self.frontier.left_out.values())
 
-    def resume(self) -> None:
+    def _recall(self) -> None:
         """Come to know again all that the store holds."""
         sessions = [slot for entry, _ in self.store.history() for slot in entry.sessions]
         self.frontier = frontier = Frontier(self.policy, sessions)
@@ -80,7 +83,7 @@ class Visitor:
     def _is_wanted(self, target: str) -> bool:
         """A page that has moved to another folder of the host is still the site's."""
         frontier = self.frontier
-        return frontier.key(target) not in frontier.done and not frontier.scope.objection(target, is_row=True)
+        return frontier.key(target) not in frontier.done and frontier.scope.objection(target) in (None, LeftOut.OUTSIDE)
 
     async def take(self, lead: Lead, answer: Answer) -> None:
         """Raises Unreadable."""
@@ -164,31 +167,28 @@ class Visitor:
 
     async def _finds_sessions(self, lead: Lead, reading: Reading) -> bool:
         """Test a page whose links look as if they hold a session id, or that reads like a saved one and is not."""
-        frontier, address = self.frontier, str(reading.page.address)
-        own = Slots(address, [without_sessions(link) for link in reading.links])
-        suspects = own.suspects() - self._tested - set(frontier.sessions)
+        frontier, own = self.frontier, Slots(reading)
         is_twin = reading.wording in frontier.wordings and reading.digests[0] not in frontier.names
-        is_twin = is_twin and any(frontier.key(link) not in frontier.done for link in own.links)
-        if not (suspects or is_twin) or self._tests >= MAX_TESTS:
+        suspects = {(slot, is_twin) for slot in own.suspects(is_twin) - set(frontier.sessions)} - self._tested
+        if not suspects or len(self._tested) >= MAX_TESTS:
             return False
-        self._tests += 1
         self._tested |= suspects
         found: list[str] = []
         with suppress(Unreadable):
-            found = own.changed_in(await self._as_a_stranger(address, lead.referrer))
+            found = own.changed_in(await self._as_a_stranger(own.address, lead.referrer))
             # A site that hands an id on from page to page makes a new one only at its door.
-            if is_twin and not found and (door := self.starts[0]) not in self._tested:
-                self._tested.add(door)
-                found = (await self._as_a_stranger(door, None)).changed_in(await self._as_a_stranger(door, None))
+            door = Slots(frontier.first or reading)
+            if is_twin and not found and any(door.may_hold(slot) for slot, _ in suspects):
+                found = door.changed_in(await self._as_a_stranger(door.address, lead.referrer))
         if found := [slot for slot in found if slot not in frontier.sessions]:
             self.store.write(Entry(Event.SESSIONS, sessions=found))
-            self.resume()
+            self._recall()
         return bool(found)
 
     async def _as_a_stranger(self, address: str, referrer: str | None) -> Slots:
         answer = await asyncio.to_thread(self.fetcher.answer, address, referrer, Asking(headers={"Cookie": ""}))
         _, reading, _ = await self._built(answer.content)
-        return Slots(answer.address, [without_sessions(link) for link in reading.links])
+        return Slots(reading)
 
     def _write(self, entry: Entry) -> None:
         self.store.write(entry)

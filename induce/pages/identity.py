@@ -16,6 +16,8 @@ _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|/
 _COUNTER = re.compile(r"\d{1,5}")
 _ID = re.compile(r"(?=.*\d)[\w=~-]+")
 _DEFAULT_PORT = re.compile(r":(?:80|443)$")
+# A session id stands early in a path, and a path of any length must not take quadratic time.
+_SLOT_LETTERS = 200
 _ROUTE_MARKS = ("/", "!")
 
 
@@ -31,7 +33,7 @@ def slots(address: str) -> Iterator[tuple[str, str]]:
     before = ""
     for step in parts.path.split("/")[1:]:
         yield f"{before}/{'#' if _COUNTER.fullmatch(step) else '*' * len(step)}", step
-        before += f"/{step}"
+        before += f"/{step}" * (len(before) < _SLOT_LETTERS)
     for pair in filter(None, parts.query.split("&")):
         name, _, value = pair.partition("=")
         yield f"?{name}", value

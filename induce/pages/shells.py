@@ -7,14 +7,16 @@ from induce.pages.text import scan
 
 # A line of welcome comes to less than this, and a page with more has something to read as it is.
 _FEW_LETTERS = 60
-# A page whose own script plainly writes into it may have a paragraph of introduction too.
+# A page whose own script names the empty place may have a paragraph of introduction too.
 _SOME_LETTERS = 400
-_WRITES = re.compile(r"fetch\(|\.innerHTML\s*\+?=|\.appendChild\(|\.insertAdjacentHTML\(")
+_NAMED_BY_SCRIPT = re.compile(r"""(?:getElementById\(["']|querySelector\(["']#)([\w-]+)""")
 _SCRIPT = re.compile(r"<script(?![^<>]{0,200}json)[\s>]", re.IGNORECASE)
 _UNSEEN = ("title", "noscript", "template")
 _FRAMING = ("a", "h1", "nav", "header", "footer")
 _WAITING = r">\s*(?:[Ll]oading[^<>]{0,20})?</"
-_PLACE = re.compile(rf"(?:id=[^<>]{{1,200}}|<main){_WAITING}(?!a>|span|script|textarea|iframe|canvas)")
+_PLACE = re.compile(
+    rf"""(?:id=["']?([\w-]++)[^<>]{{0,200}}|<main){_WAITING}(?!a>|span|script|textarea|iframe|canvas)"""
+)
 _APP_PLACE = re.compile(rf"""id=["']?_*(?:root|app|next|nuxt)(?![\w-])[^<>]{{0,200}}{_WAITING}""")
 _APP_ELEMENT = re.compile(rf"<app-root[^<>]{{0,200}}{_WAITING}")
 
@@ -41,4 +43,6 @@ def is_shell(page: Page) -> bool:
             within = ""
         elif not within and token.tag in _UNSEEN + _FRAMING:
             within = token.tag
-    return is_blank or bool(_PLACE.search(page.source) and (letters < _FEW_LETTERS or _WRITES.search(page.source)))
+    places = _PLACE.findall(page.source)
+    named = set(_NAMED_BY_SCRIPT.findall(page.source))
+    return is_blank or any(letters < _FEW_LETTERS or place in named for place in places)
