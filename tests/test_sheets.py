@@ -4,7 +4,7 @@ import csv
 import io
 
 import pytest
-from conftest import DEMO, TRUTH
+from conftest import DEMO, ROOT, TRUTH
 
 from induce.errors import ExampleError
 from induce.examples.reading import read_labels
@@ -219,3 +219,12 @@ def test_a_sheet_is_copied_into_the_labels_file_and_never_changed(tmp_path):
         with pytest.raises(ExampleError, match="is a sheet, which induce never changes"):
             change()
     assert not sheet.is_lines and sheet.path.read_text("utf-8") == PLAIN
+
+
+def test_the_manuals_example(tmp_path):
+    text = (ROOT / "docs/sheets.md").read_text("utf-8")
+    (tmp_path / "people.csv").write_text(text.partition("```csv\n")[2].partition("```")[0], "utf-8")
+    found = read_labels(tmp_path / "people.csv", DEMO_PAGES, None, reporter := Quiet())
+    assert [one.page for one in found] == ["person-02.html", "person-03.html", "person-01.html"]
+    assert [len(one["children"]) for one in found[2].records[0]["marriages"]] == [2, 3]
+    assert [problem.rpartition("people.csv")[2] in text for problem in reporter.problems] == [True]
