@@ -113,6 +113,13 @@ def test_rows_of_a_list_teach_the_whole_list(tmp_path, goods, partial):
         assert [tuple(one.values()) for one in wrapper.run(page).records] == LISTS[name]
 
 
+def test_rows_that_fill_one_section_are_not_the_whole_list(tmp_path):
+    goods = LISTS["box.html"]
+    page = f"{listing(goods[:3])}<p>Advert</p>{listing(goods[3:])}".replace("<li>", '<li class="hit">')
+    (example,), _ = examples_in(tmp_path, sheet(goods[:3]), {"a.html": page})
+    assert example.partial
+
+
 def test_a_list_that_has_the_values_in_different_records_does_not_fit(tmp_path):
     mixed = listing([("Tin box", "$1.00"), ("Old hat", "$17.15"), ("New hat", "$2.00")])
     labels, _ = read(tmp_path, sheet([("Tin box", "$17.15")]), {"a.html": mixed} | LIST_PAGES)

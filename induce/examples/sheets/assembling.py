@@ -48,11 +48,14 @@ def examples_of(
     are_lists = any(len(own) > 1 for own in pages.values())
     if not (are_lists or is_whole):
         are_lists = 2 * sum(own[0].fit.may_have_neighbours for own in pages.values()) > len(pages)
+    # Whoever took only some records of most pages did so of all, and a few that fill a section are no whole list.
+    filled = {name for name, own in pages.items() if is_whole or (are_lists and _fill_their_list(own))}
+    whole = filled - incomplete if 2 * len(filled) > len(pages) else set()
     return [
         Example(
             name,
             [one.record for one in _in_page_order(own)],
-            are_lists and (name in incomplete or not (is_whole or _fill_their_list(own))),
+            are_lists and name not in whole,
             own[0].fit.row.origin,
         )
         for name, own in pages.items()
@@ -130,8 +133,16 @@ def _go_on(group: Record, more: Record) -> None:
 
 
 def _fill_their_list(rows: list[_Read]) -> bool:
-    lists = [one.fit.list_around for one in rows]
-    return all(lists) and {own for one in lists if one for own in one.every} == {one.own for one in lists if one}
+    lists = [one.fit.list_around for one in rows if one.fit.list_around]
+    if len(lists) < len(rows) or {own for one in lists for own in one.every} != {one.own for one in lists}:
+        return False
+    # The list may go on after an advert or a heading, in another element.
+    document = rows[0].fit.page.document
+    holders = {element for one in lists for own in one.every if (element := own.element)}
+    kinds = {(one.tag, one.classes) for one in holders if one.classes}
+    return holders.issuperset(
+        one for one in document.dom.within(*document.whole.span) if (one.tag, one.classes) in kinds
+    )
 
 
 def _in_page_order(rows: list[_Read]) -> list[_Read]:
