@@ -61,8 +61,10 @@ def test_a_field_has_a_tag_or_becomes_a_note(record, wanted):
     assert lines_of(record) == wanted
 
 
-def test_a_name_in_parts():
-    assert "1 NAME Ana /García López/" in text(Extraction("a", [{"Given names": "Ana", "surname": "García López"}]))
+@pytest.mark.parametrize("given", ["Given names", "forename", "name"])
+def test_a_name_in_parts(given):
+    written = text(Extraction("a", [{given: "Ana", "surname": "García López"}]))
+    assert "INDI\r\n1 NAME Ana /García López/\r\n1 SEX" in written
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from induce.output.gedcom.family_tree import FamilyTree
 from induce.output.gedcom.fields import Value, meaning, members
 from induce.output.gedcom.habits import habits_by_page
 from induce.output.gedcom.identities import Identities
-from induce.output.gedcom.mentions import Mention, Remarks, read_person
+from induce.output.gedcom.mentions import Mention, Remarks
+from induce.output.gedcom.reading import read_person
 from induce.output.gedcom.records import Records
 from induce.patml import Extraction
 from induce.schema import Field, dotted

@@ -46,7 +46,7 @@ _KIN = {
     "father": "father",
     "mother": "mother",
     "spouse": "spouse husband wife wive partner",
-    "marriage": "marriage married wedding family familie",
+    "marriage": "marriage married wedding families",
     "child": "child children son daughter",
 }
 _MEANINGS = {

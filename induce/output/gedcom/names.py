@@ -29,7 +29,7 @@ _PATRONYMIC = re.compile(r".+(?:[ое]вич|[оеі]вна|ична|ьич)", r
 _NOBODY = frozenset(
     folded(
         "unknown unk unnamed unidentified not known no name n nn na nomen nescio fnu lnu private living withheld"
-        " father mother spouse husband wife child son daughter mr mrs person inconnu inconnue privé unbekannt privat"
+        " father mother spouse husband wife child son daughter mr mrs inconnu inconnue privé unbekannt privat"
         " onbekend levend desconocido desconocida desconhecido desconhecida ignoto ignota sconosciuto sconosciuta"
         " okänd ukendt ukjent óþekktur óþekkt tuntematon nieznany nieznana neznámý neznámá nepoznat nepoznata neznan"
         " ismeretlen неизвестно неизвестен неизвестна неизвестный неизвестная невідомо невідомий невідома"
@@ -67,7 +67,7 @@ class NameHabits:
 @lru_cache(maxsize=4096)
 def name_words(written: str) -> frozenset[str]:
     """What two spellings of one name have in common, whatever their order."""
-    return frozenset(re.findall(r"[^\W\d_]+", folded(_ASIDE.sub(" ", written[:_LONGEST]))))
+    return frozenset(re.findall(r"[^\W_]+", folded(_ASIDE.sub(" ", written[:_LONGEST]))))
 
 
 def is_nobody(written: str) -> bool:
