@@ -48,7 +48,11 @@ def link_at(page: Page, span: Span) -> str | None:
     """Where the link that holds the start of a span leads."""
     tags = list(_ANCHOR.finditer(page.source, max(0, span[0] - _REACH), span[0]))
     found = attributes(page.source, *tags[-1].span()) if tags and not tags[-1][1] else []
-    target = attribute_text(next((one.value for one in found if one.name == "href"), ""))
+    return link_to(page, attribute_text(next((one.value for one in found if one.name == "href"), "")))
+
+
+def link_to(page: Page, target: str) -> str | None:
+    """The key of the page that an address stands for, as a page's link would have it."""
     if target.strip("#") and not re.match(r"(?!https?:)[a-z]+:", target, re.IGNORECASE):
         with suppress(ValueError):
             address = urljoin(base_address(page) if "://" in page.name else _saved_base(page, target), target)
