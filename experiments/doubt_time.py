@@ -24,7 +24,8 @@ SITES_OF_A_SUITE = 6
 def ratio(wrapper: str, pages: Path) -> float:
     def seconds(*options: str) -> float:
         started = time.perf_counter()
-        subprocess.run([sys.executable, "-m", "induce", "extract", wrapper, pages, *options], capture_output=True)
+        words = ["extract", wrapper, str(pages), "--no-links", *options]
+        subprocess.run([sys.executable, "-m", "induce", *words], capture_output=True)
         return time.perf_counter() - started
 
     plain, doubting = zip(*((seconds(), seconds("--doubts")) for _ in range(ROUNDS)), strict=True)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -96,6 +97,17 @@ def replacing(path: StrPath) -> Iterator[IO[str]]:
     """Open such a file for text."""
     with drafting(path) as draft, draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
         yield file
+
+
+def lock(file: IO[bytes], path: StrPath) -> None:
+    """Keep other runs from writing `path` while the file is open. Windows has no such lock."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise OutputError(f"{path}: another run is writing it. Wait, or choose another path.") from None
 
 
 def write_text(path: StrPath, text: str) -> None:

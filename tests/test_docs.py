@@ -9,6 +9,7 @@ from scrapy.http import HtmlResponse
 
 import induce
 from induce.schema.xsd import parse_schema
+from tests.support import shop
 
 DOCS = ROOT / "docs"
 
@@ -42,6 +43,15 @@ def test_the_patml_and_schema_examples():
     for wrapper, page, records in examples:
         assert induce.Wrapper.parse(wrapper).run(page).records == json.loads(records)
     assert parse_schema(blocks("examples.md", "xml")[0], DOCS / "book.xsd").field_list() == "title, authors"
+
+
+def test_the_shop_example(tmp_path):
+    for name, language in (("shop.xsd", "xml"), ("teas.csv", "csv")):
+        (tmp_path / name).write_text(blocks("shop.md", language)[0], "utf-8")
+    pages = shop.pages("https://teas.test/")
+    wrapper = induce.learn(pages, tmp_path / "teas.csv", schema=tmp_path / "shop.xsd")
+    assert [wrapper.run(page).records[0] for page in pages] == shop.PRODUCTS
+    assert json.loads(blocks("shop.md", "json")[0]) in shop.PRODUCTS
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda path: path.name)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 from lxml import etree
@@ -32,7 +33,8 @@ def same_elements(old, new):
 
 
 def same_people(old, new):
-    """The header may say more, such as the program's version."""
+    """The header may say more, such as the program's version, and a citation may say where its page is."""
+    new = re.sub(r"2 PAGE .*\r\n", "", new)
     (head, _, before), (new_head, _, after) = (text.partition("\r\n0 ") for text in (old, new))
     assert after == before and set(head.splitlines()) <= set(new_head.splitlines())
 

@@ -5,7 +5,21 @@ import sys
 
 import typer
 
-from induce.cli import check, crawl, demo, edit, evaluate, extract, label, learn, repair, search, suggest, train
+from induce.cli import (
+    check,
+    convert,
+    crawl,
+    demo,
+    edit,
+    evaluate,
+    extract,
+    label,
+    learn,
+    repair,
+    search,
+    suggest,
+    train,
+)
 from induce.cli.terminal import BAD_INPUT, say
 from induce.errors import InduceError
 
@@ -23,6 +37,7 @@ for command in (
     learn.learn,
     edit.edit,
     extract.extract,
+    convert.convert,
     check.check,
     repair.repair,
     train.train,

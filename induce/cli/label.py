@@ -37,7 +37,9 @@ def label(
     output: WrapperOutput,
     fields: Annotated[str | None, Option(help="What to label, such as title,price,tags[].")] = None,
     schema: Annotated[str | None, Option(help="genealogy, cars or an XSD file, in place of --fields.")] = None,
-    examples: Annotated[Path | None, Option(help="Where labels are kept.", show_default="beside the wrapper")] = None,
+    examples: Annotated[
+        Path | None, Option(help="Where labels are kept, or a sheet to start from.", show_default="beside the wrapper")
+    ] = None,
     page: Annotated[list[str] | None, Option(help="A page to queue, whatever is suggested. May be repeated.")] = None,
     addresses: Annotated[bool, Option("--addresses", help="Show links' and images' addresses for labelling.")] = False,
     model: ModelOption = None,

@@ -8,7 +8,7 @@ from induce.cli.terminal import Terminal, say
 
 
 def train(
-    sites: Annotated[list[Path], Argument(help="Folders with pages/, and truth.jsonl or a wrapper.")],
+    sites: Annotated[list[Path], Argument(help="Folders with pages/, and truth.jsonl (.csv, .xlsx) or a wrapper.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.", show_default=False)],
     schema: SchemaOption = None,
     encoder: EncoderOption = None,

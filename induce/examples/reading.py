@@ -29,6 +29,10 @@ _NEXT_LINE = re.compile(r"^(?=\{)|\Z", re.MULTILINE)
 Examples = StrPath | Iterable[Label | dict[str, Any]]
 
 
+class Numeral(str):
+    """A JSON number, with the digits that its file has."""
+
+
 class Entry(NamedTuple):
     """One JSON value of a file, as it is written there."""
 
@@ -47,13 +51,7 @@ def read_labels(
         return [one if isinstance(one, Label) else label_of(one, f"example {number}") for number, one in listed]
     if is_sheet(examples):
         return [*read_sheet(examples, directory, schema, reporter or Reporter())]
-    entries = []
-    for origin, _, value in json_entries(read_text(examples, ExampleError, MAX_EXAMPLES_BYTES), str(examples)):
-        if isinstance(value, ExampleError):
-            raise value
-        entries.append((origin, value))
-    if len(entries) == 1 and isinstance(entries[0][1], list):
-        entries = [(f"{examples}, item {number}", item) for number, item in enumerate(entries[0][1], 1)]
+    entries = json_values(examples)
     objects = [entry for _, entry in entries]
     if objects and all(map(is_foreign, objects)):
         for plug_in in entry_points(group="induce.example_formats"):
@@ -67,13 +65,25 @@ def read_examples(examples: Examples, directory: Directory, schema: Schema | Non
     return [one for one in read_labels(examples, directory, schema) if isinstance(one, Example)]
 
 
+def json_values(path: StrPath) -> list[tuple[str, Any]]:
+    """The lines of a file, or the items of its one array, each with where it stands."""
+    entries = []
+    for origin, _, value in json_entries(read_text(path, ExampleError, MAX_EXAMPLES_BYTES), str(path)):
+        if isinstance(value, ExampleError):
+            raise value
+        entries.append((origin, value))
+    if len(entries) == 1 and isinstance(entries[0][1], list):
+        return [(f"{path}, item {number}", item) for number, item in enumerate(entries[0][1], 1)]
+    return entries
+
+
 def is_foreign(entry: Any) -> bool:
     return isinstance(entry, dict) and "records" not in entry and not {"page", "version"} <= entry.keys()
 
 
 def json_entries(text: str, name: str) -> Iterator[Entry]:
     """After a value that is not valid, reading goes on at the next line that opens an object."""
-    decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+    decoder = json.JSONDecoder(parse_int=Numeral, parse_float=Numeral, strict=False)
     at, line, is_straightened = 0, 1, False
     while True:
         start = json.decoder.WHITESPACE.match(text, at).end()  # type: ignore[attr-defined]
@@ -163,4 +173,4 @@ def _values(node: Any, spans: Any, origin: str, depth: int) -> Any:
     if node is None or isinstance(node, Located):
         return node
     text = " ".join((json.dumps(node) if isinstance(node, bool) else str(node)).split())
-    return Located(text, span) if (span := _span(spans)) else text
+    return Located(text, span) if (span := _span(spans)) else node if isinstance(node, Numeral) else text

@@ -85,7 +85,9 @@ class Saved:
 
 
 def _example(entry: Any, origin: str) -> Example:
-    if not isinstance(label := label_of(entry, origin), Example):
+    # Corrections put a value's span out of date.
+    label = label_of(entry | {"spans": None} if isinstance(entry, dict) else entry, origin)
+    if not isinstance(label, Example):
         raise ExampleError(f"{origin}: is a correction, not a page's records. Give it to `induce learn`, and extract.")
     return label
 

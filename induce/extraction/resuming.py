@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import shutil
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -14,7 +13,7 @@ from typing import IO, Any
 
 from induce.errors import OutputError
 from induce.extraction.jobs import Counts, Result
-from induce.files import write_text
+from induce.files import lock, write_text
 from induce.output import Format, Writer
 from induce.pages import PageSource
 from induce.reporting import Reporter
@@ -42,7 +41,7 @@ class Output:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self.partial.open("ab") as file:
-                self._lock(file)
+                lock(file, self.path)
                 self._fill(file, run(self._resume(sources, again)))
                 self._finish(file)
         except OSError as cause:
@@ -50,15 +49,6 @@ class Output:
                 f"{self.path}: cannot be written ({cause.strerror}). Free space or choose another path."
                 " The same command goes on where this one stopped."
             ) from None
-
-    def _lock(self, file: IO[bytes]) -> None:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise OutputError(f"{self.path}: another run is writing it. Wait, or choose another path.") from None
 
     def _resume(self, sources: Sources, again: Callable[[], Sources]) -> Sources:
         saved = None

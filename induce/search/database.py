@@ -97,7 +97,8 @@ class Database:
 
     def configure(self, engines: Engines) -> None:
         kinds = Postings(engines.schema.record).fields
-        if self.setting("schema") and Postings(self.schema.record).fields != kinds:
+        # A schema may gain fields at its end, since the others then keep their numbers.
+        if self.setting("schema") and not Postings(self.schema.record).fields.items() <= kinds.items():
             raise DatabaseError(f"{self.path}: is an index of other fields ({self.schema.name}). Choose another path.")
         wrappers = json.dumps([[Path(one.name).name, one.to_patml()] for one in engines.wrappers])
         settings = {"schema": to_xsd(engines.schema), "schema name": engines.schema.name or "", "wrappers": wrappers}

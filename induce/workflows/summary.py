@@ -98,7 +98,10 @@ def summarise(wrapper: Wrapper, training_set: TrainingSet) -> Summary:
         values = [fields[name][0] for fields in reversed(found.values()) if name in fields]
         summary.pages_covered = len(values)
         summary.samples = list(dict.fromkeys(values))[:SAMPLES]
-        summaries.append(summary)
+        # A field that its schema does not expect on a typical page is not missed.
+        is_rare = any(one.name == path[0] and not one.frame.typical for one in training_set.schema.record.children)
+        if summary.labelled or summary.has_rule or not is_rare:
+            summaries.append(summary)
     return Summary(summaries, [f"{page}: {problem}" for problem, page in problems.items()], forecast)
 
 

@@ -45,7 +45,9 @@ class TrainingSite:
         truths = [file for kind in ("jsonl", "csv", "xlsx") if (file := folder / f"truth.{kind}").is_file()]
         is_labelled = path.is_dir() and bool(truths)
         if not (folder / "pages").is_dir() or not (is_labelled or len(wrappers) == 1):
-            raise ExampleError(f"{place}: is not a site. Give a folder with pages/, and truth.jsonl or one wrapper.")
+            raise ExampleError(
+                f"{place}: is not a site. Give a folder with pages/, and truth.jsonl (.csv, .xlsx) or one wrapper."
+            )
         directory = Directory(find_pages(folder / "pages"))
         if not is_labelled:
             pages = list(read_pages(directory.sample(MAX_PAGES), reporter.problem))

@@ -1,15 +1,14 @@
 """Opening the folder or the WARC file of a crawl, for one crawl at a time and never over other work."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
 
 from induce.crawl.stores.folder import Folder
 from induce.crawl.stores.store import Store
 from induce.crawl.stores.warc import Warc, is_free
 from induce.errors import OutputError
+from induce.files import lock
 from induce.pages.sources.journal import JOURNAL, VERSION, Entry, Event
 from induce.pages.sources.naming import Kind, kind_of
 
@@ -24,7 +23,7 @@ def opened(path: Path, is_rendered: bool) -> Iterator[Store]:
         is_new = not path.exists()
         journal.parent.mkdir(parents=True, exist_ok=True)
         with journal.open("a+b") as file:
-            _hold(file, path)
+            lock(file, path)
             store = Warc(path, file) if is_warc else Folder(path, file)
             file.truncate(store.whole_bytes())
             if not (first := next(store.history(), None)):
@@ -53,13 +52,3 @@ def _refuse_other_work(path: Path, is_warc: bool) -> None:
     is_used = not (path / JOURNAL).exists() and any(not one.name.startswith(".") for one in path.glob("*"))
     if is_used or (is_warc and not is_free(path)):
         raise OutputError(f"{path}: holds something that is not a crawl by induce. Choose another path.")
-
-
-def _hold(file: IO[bytes], path: Path) -> None:
-    if sys.platform != "win32":
-        from fcntl import LOCK_EX, LOCK_NB, flock
-
-        try:
-            flock(file, LOCK_EX | LOCK_NB)
-        except BlockingIOError:
-            raise OutputError(f"{path}: another crawl is writing it. Wait for it to end.") from None
