@@ -24,13 +24,24 @@ LINKS = [{"father": "/h", "children": ["/j1", "/a", None], "born": None}]
         ({"children": ["Ann", "John", "Tom", "John"]}, {"children": ["/a", "/j1", None, None]}, ""),
         ({"father": "Hugh Gayle"}, {"father": "/h"}, "keeps the link of 'Hugh Gale'"),
         ({"father": "John Gale"}, {"father": None}, "has no link"),
-        ({"children": ["John", "Ann"]}, {"children": [None, "/a"]}, "none is used"),
+        ({"children": ["John", "Ann"]}, {"children": [None, "/a"]}, "cannot be told apart"),
+        ({"mother": "Hugh Gale"}, {"mother": "/h"}, ""),
+        (FAMILY[0] | {"born": "1822"}, LINKS[0], ""),
     ],
 )
 def test_links_outlast_corrections(corrected, wanted, told):
     heard = []
     assert in_place([corrected], json.loads(json.dumps(by_text(FAMILY, LINKS))), heard.append) == [wanted]
     assert [told in one for one in heard] == [True] * bool(told)
+
+
+def test_namesakes_keep_their_links_when_their_groups_change_places():
+    records = [{"marriages": [{"spouse": name, "children": ["Nils"]} for name in ("Eve", "Ida")]}]
+    links = [{"marriages": [{"spouse": None, "children": [link]} for link in ("/1", "/2")]}]
+    stated = by_text(records, links)
+    for one in (records, links):
+        one[0]["marriages"].reverse()
+    assert in_place(records, stated, pytest.fail) == links
 
 
 def saved(tmp_path, text, schema=None):

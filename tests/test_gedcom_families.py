@@ -74,6 +74,26 @@ CASES = {
         [page(name, child(name, "Unknown>u")) for name in ("Ann", "Bob")],
         ["Unknown: Ann", "Unknown': Bob"],
     ),
+    "in any language": (
+        [page(name, child(name, "Far okänd>u")) for name in ("Ann", "Bob")],
+        ["Far okänd: Ann", "Far okänd': Bob"],
+    ),
+    "or where no man could have had those children": (
+        [page(name, child(name, "Teadmata>u") | {"birth": year}) for name, year in (("Ann", "1700"), ("Bob", "1800"))],
+        ["Teadmata: Ann", "Teadmata': Bob"],
+    ),
+    "hidden siblings are several": (
+        [page("t", married("Tom", "Eve", "Living>u", "Living>u"))],
+        ["Eve+Tom: Living, Living'"],
+    ),
+    "a joined record is the person of its page, whatever other rows stand there": (
+        [
+            page("l", {"name": "Tom>t#own"}, child("Tom>s#own", "Tom>t")),
+            page("m", child("Tom>s#own", "Tom>t")),
+            page("t", child("Ann>a#own", "Tom>t")),
+        ],
+        ["Tom: Tom', Ann"],
+    ),
     "nor when their page was read": (
         [page("u", {"name": "NN"}), page("a", child("Ann", "NN>u", "Eve>e")), page("b", child("Bob", "NN>u", "Ida>i"))],
         ["Eve+NN': Ann", "Ida+NN'': Bob"],

@@ -84,6 +84,11 @@ def test_a_date_that_is_not_certain_stays_a_phrase(written):
         ("1810-11", ["1821-22"], "BET 1810 AND 1811"),
         ("1810-11", ["1821-22", "1821-03"], "(1810-11)"),
         ("4. listopada 1821", ["5. ožujka 1820"], "4 OCT 1821"),
+        ("apr. 1821", ["5 février 1820"], "AFT 1821"),
+        ("Do., 4. Mai 1820", [], "4 MAY 1820"),
+        ("do 4.5.1820", [], "(do 4.5.1820)"),
+        ("do 4.5.1820", ["5 stycznia 1820"], "BEF 4 MAY 1820"),
+        ("vr 5 mei 1820", [], "(vr 5 mei 1820)"),
         ("listopad 1821", ["5. března 1820"], "NOV 1821"),
     ],
 )
@@ -119,6 +124,13 @@ def test_the_other_dates_of_a_site_settle_one(written, others, wanted):
         ("Amos Walker [I123]", "Amos /Walker/"),
         ("Aleweijn SMITH (JACOBUSZOON)", "Aleweijn /SMITH/ (JACOBUSZOON)"),
         ("Mary Walker née Gale", "Mary /Walker/ née Gale"),
+        ("Jan Novák ml.", "Jan /Novák/ ml."),
+        ("João Silva Filho", "João /Silva/ Filho"),
+        ("Ole Olsen den eldre", "Ole /Olsen/ den eldre"),
+        ("Jan Jansen Pzn.", "Jan /Jansen/ Pzn."),
+        ("Hans Meier d. J.", "Hans /Meier/ d. J."),
+        ("Anna Nováková roz. Svobodová", "Anna /Nováková/ roz. Svobodová"),
+        ("Erik Ek, f. 1820", "Erik /Ek/"),
         ("Mary ?", "Mary ? //"),
         ("John Grey, Earl of Kent", "John /Grey/ Earl of Kent"),
         ("John Grey, of Bath", "John /Grey/ of Bath"),
@@ -150,8 +162,9 @@ def test_the_marked_names_of_a_site_tell_of_the_others(written, wanted):
         ("Male Varón Homem Jongen männlich Mand Mies мужской mężczyzna ♂", "MMMMMMMMMM"),
         ("Female Mulher Hembra Meisje Mujer féminin Kvinna Nainen жен. žena", "FFFFFFFFFF"),
         ("Withheld Hidden Married Various Unknown ? U N", "UUUUUUUU"),
-        *((letters, "MF") for letters in ("M F", "M V", "m w", "M K", "H F", "H M", "V H", "М Ж")),
+        *((letters, "MF") for letters in ("M F", "m w", "M K", "H F", "H M", "V H", "М Ж")),
         ("M F N H", "MFUU"),
+        ("M V", "UU"),
     ],
 )
 def test_sexes(written, wanted):
@@ -159,5 +172,6 @@ def test_sexes(written, wanted):
     assert "".join(known.get(word, "U") for word in written.split()) == wanted
 
 
-def test_v_is_a_man_in_spanish():
-    assert sexes_of("VM", ["es"]) == {"V": "M", "M": "F"}
+def test_v_is_a_man_in_spanish_and_a_woman_in_dutch():
+    assert sexes_of("VM", ["es"]) == sexes_of("VM", [], [("M", "F")]) == {"V": "M", "M": "F"}
+    assert sexes_of("VM", ["nl"]) == sexes_of("VM", [], [("M", "M")]) == {"V": "F", "M": "M"}

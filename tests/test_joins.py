@@ -54,6 +54,13 @@ def test_rows_gain_their_pages_values_and_what_is_amiss_is_doubted(folder):
     assert "it is 'Oolong', and the list has 'Keemun' (and 1 more)" in found.doubts["title"]
 
 
+def test_a_box_of_related_records_adds_only_those_that_no_list_has():
+    related = "".join(ROW.format(maker="", link=link, title="Tea", shelf=9) for link in ("2/", "3.html", "3.html"))
+    pages = [*site(), induce.Page("3.html", "<h1>Tea</h1><p>3</p>")]
+    pages[1] = induce.Page("1.html", pages[1].source + related)
+    assert [one["price"] for one in joiner(listing(TITLE), pages).read(pages[1]).records] == ["3"]
+
+
 def test_the_link_may_be_an_address_or_a_field_that_is_named():
     pages = site()
     found = joiner(listing(ADDRESS), pages).read(pages[0])

@@ -9,8 +9,6 @@ from induce.cli.saving import save, tell_of_notes
 from induce.cli.terminal import Terminal, say
 from induce.output import Format, Writer
 
-_SUFFIXES = {f".{form}": form for form in Format} | {".ged": Format.GEDCOM, ".db": Format.SQLITE}
-
 
 def convert(
     records: Annotated[Path, Argument(help="JSON Lines from `induce extract`, corrected or not.", show_default=False)],
@@ -26,7 +24,7 @@ def convert(
     """
     from induce.extraction.converting import Saved
 
-    if not (form := form or _SUFFIXES.get(output.suffix.lower() if output else "")):
+    if not (form := form or Format.of_file(output)):
         raise BadParameter(f"give --format, as one of {', '.join(Format)}.")
     refuse_to_replace(output, records, schema)
     saved = Saved(records, schema)

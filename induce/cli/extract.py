@@ -99,6 +99,8 @@ def extract(
         else:
             save(work.writer, _reported(run(sources), terminal, counts := Counts()), output)
     say(counts.line(doubts))
+    if form == Format.JSONL and (named := Format.of_file(output)) not in (None, form):
+        say(f"{output} holds JSON Lines, whatever its name. For {named}, add --format {named}.", "yellow")
     tell_of_notes(work.writer)
     _point_to_crawl(counts, pages[0])
     terminal.exit_if_troubled()

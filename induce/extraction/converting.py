@@ -11,7 +11,7 @@ from induce.examples.inferring import infer_schema
 from induce.examples.labels import Example
 from induce.examples.reading import Numeral, json_values, label_of
 from induce.files import StrPath
-from induce.output.links import Links, in_place
+from induce.output.links import Links, in_place, is_sound
 from induce.patml import Extraction
 from induce.patml.runtime.conversions import is_unread, typed, value_of
 from induce.records import items_of, leaves, map_leaves
@@ -97,12 +97,8 @@ def _reasons(doubts: Any) -> dict[str, str]:
 
 
 def _links(keys: dict[str, Any], origin: str) -> Links:
-    links = keys.get("links") or {}
-    is_sound = isinstance(links, dict) and all(
-        isinstance(texts, dict) and all(isinstance(one, str | None) for own in texts.values() for one in items_of(own))
-        for texts in links.values()
-    )
-    if not is_sound:
+    links: Links = keys.get("links") or {}
+    if not is_sound(links):
         raise ExampleError(f'{origin}: "links" must be like {{"father": {{"Hugh Gale": "/03.html"}}}}. Mend it.')
     return links
 

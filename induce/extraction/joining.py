@@ -11,7 +11,7 @@ from induce.errors import PageError, WrapperError
 from induce.extraction.choosing import united
 from induce.extraction.reader import Reader
 from induce.pages import Page, PageSource, read_pages
-from induce.pages.links import link_to, page_key
+from induce.pages.links import OWN_PAGE, link_to, page_key
 from induce.pages.sources.directory import Directory
 from induce.patml import Extraction, Record
 from induce.patml.editing.grafting import unit_of
@@ -41,6 +41,27 @@ class Joiner:
                 f"--on: '{on}' is not one value of the list. Use one of: {', '.join(map(dotted, single))}."
             )
         self.on = named[0] if on else self._linking_field(single, iter(directory.sources.values()))
+        self._repeats = self._rows_that_repeat()
+
+    def _rows_that_repeat(self) -> set[tuple[str, int]]:
+        """A list's wrapper may also read a box of related records on the linked pages, which the lists have already."""
+        rows = [
+            (page.name, at, detail.page)
+            for page in read_pages(self._sources.values(), str)
+            for at, detail in enumerate(self._details(page, self.lists.read(page)))
+            if not isinstance(detail, str)
+        ]
+        linked = {target for _, _, target in rows}
+        reached = {target for name, _, target in rows if name not in linked}
+        repeats = set()
+        for name, at, target in (row for row in rows if row[0] in linked):
+            if target in reached:
+                repeats.add((name, at))
+            reached.add(target)
+        return repeats
+
+    def _details(self, page: Page, found: Extraction) -> list[Extraction | str]:
+        return [self._linked(page, *pair, self.on) for pair in zip(found.records, found.links or [], strict=True)]
 
     def _linking_field(self, paths: list[FieldPath], sources: Iterator[PageSource]) -> FieldPath:
         """The one that leads to the most pages, of which one that repeats its row's values counts double."""
@@ -80,8 +101,11 @@ class Joiner:
         found = self.lists.read(page)
         records, links, problems = list(found.records), list(found.links or []), list(found.problems)
         reasons: dict[str, list[str]] = {}
-        for at, row in enumerate(found.records):
-            if isinstance(detail := self._linked(page, row, links[at], self.on), str):
+        kept = [at for at in range(len(records)) if (page.name, at) not in self._repeats]
+        details = self._details(page, found)
+        for at in kept:
+            row = found.records[at]
+            if isinstance(detail := details[at], str):
                 reasons.setdefault(dotted(self.on), []).append(f"{detail}, so it was not joined")
                 continue
             problems += [f"{detail.page}: {problem}" for problem in detail.problems]
@@ -91,8 +115,10 @@ class Joiner:
             links[at] = _overlaid(links[at], (detail.links or [])[0])
             if isinstance(records[at].get("name"), str):
                 # The record is the person of that page, whom relatives' links mean too.
-                links[at]["name"] = page_key(detail.page)
-        joined = replace(found, records=records, links=links, problems=problems)
+                links[at]["name"] = page_key(detail.page) + OWN_PAGE
+        joined = replace(
+            found, records=[records[at] for at in kept], links=[links[at] for at in kept], problems=problems
+        )
         joined = joined if self.keeps_links else replace(joined, links=None, address=None, title=None)
         more = {name: f" (and {len(own) - 1} more)" * (len(own) > 1) for name, own in reasons.items()}
         return with_reasons(joined, {name: own[0] + more[name] for name, own in reasons.items()})

@@ -22,6 +22,12 @@ class Format(StrEnum):
     PARQUET = "parquet"
     SQLITE = "sqlite"
 
+    @classmethod
+    def of_file(cls, path: Path | None) -> "Format | None":
+        """The one that a file's ending names."""
+        endings = {f".{form}": form for form in cls} | {".ged": cls.GEDCOM, ".db": cls.SQLITE}
+        return endings.get(path.suffix.lower()) if path else None
+
     @property
     def is_binary(self) -> bool:
         return self in (Format.PARQUET, Format.SQLITE)

@@ -13,6 +13,8 @@ from induce.pages.text import attribute_text
 _ANCHOR = re.compile(r"<(/?)a\b[^<>]*>", re.IGNORECASE)
 _PLACING = re.compile(r"<!--.*?(?:-->|$)|<(base|link|meta)\s[^<>]*>", re.IGNORECASE | re.DOTALL)
 _REACH = 1000
+OWN_PAGE = "#own"
+"""Ends the link of a list's record that was joined with its page, and so is that page's record too."""
 
 
 def page_key(name: str) -> str:

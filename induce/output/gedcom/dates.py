@@ -22,6 +22,7 @@ _QUARTER = re.compile(
     rf"|(?P<month>mar|jun|sep|dec)(?:ch|e|t|tember|ember)?\.? (?:{words.QUARTER})|(?P<initials>jfm|amj|jas|ond)"
     r"|(?P<first>jan(?=.feb.mar)|apr(?=.may.jun)|jul(?=.aug.sep)|oct(?=.nov.dec))[-/ ]\w{3}[-/ ]\w{3}"
 )
+_SAYING_DO = {"pl", "cs", "sk", "sl", "hr"}
 _QUARTER_NAMES = ("1 mar jan jfm", "2 jun apr amj", "3 sep jul jas", "4 dec oct ond")
 
 
@@ -89,8 +90,14 @@ class _Reader:
         # Gramps reads a dual year only after a month, and the two years are bounds in any case.
         if re.fullmatch(r"\d{4}/\d+", text) and (found := day_in(text)) and found.second_year:
             return f"BET {found.year} AND {found.year + 1}"
-        # A qualifier comes before a plain date, in which the Dutch "vr" would be Friday.
-        return self._qualified(text) or self._plain(text) or self._period(text) or self._range(text)
+        if self.habits.languages == {"fr"}:
+            text = re.sub(r"^apr\b\.?", "apres", text)
+        qualified, plain = self._qualified(text), self._plain(text)
+        # "Do" and "vr" mean "before", and are also German and Dutch weekdays, which the calendar may bear out.
+        if qualified and plain and re.match(r"(?:do|vr)\b", text):
+            is_slavic = text.startswith("do") and self.habits.languages & _SAYING_DO
+            return plain if re.match(r"do\.|..\.?,", text) else qualified if is_slavic else None
+        return qualified or plain or self._period(text) or self._range(text)
 
     def loose_readings(self, text: str) -> Iterator[str | None]:
         """The nearest that GEDCOM comes to a date in doubt, in brackets, or qualified twice."""

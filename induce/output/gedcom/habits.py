@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from induce.output.gedcom.dates import DateHabits
 from induce.output.gedcom.mentions import Mention
-from induce.output.gedcom.names import NameHabits
+from induce.output.gedcom.names import NameHabits, name_words
 from induce.output.gedcom.sexes import sexes_of
 from induce.patml import Extraction
 
@@ -38,4 +38,7 @@ def _host(page: Extraction) -> str:
 def _habits(mentions: list[Mention]) -> Habits:
     dates = DateHabits.of(event.date.text for one in mentions for event in one.all_events() if event.date)
     names = NameHabits.of(name.text for one in mentions for name in one.names)
-    return Habits(dates, names, sexes_of((sex.text for one in mentions for sex in one.sexes), dates.languages))
+    roles = {name_words(parent.name): role for one in mentions for role, parent in one.parents.items()}
+    stated = [(sex.text, roles.get(name_words(one.name))) for one in mentions for sex in one.sexes]
+    parents = [(text, "M" if role == "father" else "F") for text, role in stated if role]
+    return Habits(dates, names, sexes_of((text for text, _ in stated), dates.languages, parents))

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from induce.output.gedcom.mentions import Mention
 from induce.output.gedcom.names import is_nobody, may_be_one, name_words
-from induce.pages.links import page_key
+from induce.pages.links import OWN_PAGE, page_key
 from induce.patml import Extraction
 
 # More children, spouses or parents than any one person is named with.
 _MOST_RELATIVES = 200
 # A link may lead to a family, and is then under both partners' names.
 _MOST_NAMES = 2
+# The years between the births of one man's first child and his last.
+_MOST_YEARS = 70
 _OTHER_PARENT = {"father": "mother", "mother": "father"}
 
 Key = Mention | tuple[str, str]
@@ -33,6 +35,11 @@ def _stem(address: str) -> str:
     return re.sub(r"(?:\.html?){1,2}$", "", address)
 
 
+def _birth_years(person: Mention) -> list[int]:
+    dates = (event.date.text for event in person.events if event.date and event.tag in ("BIRT", "CHR", "BAPM"))
+    return [int(year[0]) for date in dates if (year := re.search(r"\b(?:1\d|20)\d\d\b", date))]
+
+
 class Identities:
     def __init__(self, subjects: Sequence[Mention], pages: Sequence[Extraction]) -> None:
         own = [page_key(page.page) for page in pages]
@@ -41,16 +48,27 @@ class Identities:
         self._pages |= {key: key for key in own}
         self._on_page: dict[str, list[Mention]] = defaultdict(list)
         self._named: dict[tuple[str, frozenset[str]], list[Mention]] = defaultdict(list)
+        homes: dict[Mention, str] = {}
+        joined: set[str] = set()
         for subject in subjects:
-            self._on_page[own[subject.page]].append(subject)
-            self._named[own[subject.page], name_words(subject.name)].append(subject)
+            home = own[subject.page]
+            if subject.link and subject.link.endswith(OWN_PAGE):
+                # If several lists have the record, the later ones only link to the first.
+                if (home := subject.link.removesuffix(OWN_PAGE)) in joined:
+                    continue
+                joined.add(home)
+            homes[subject] = self._pages[home] = home
+            self._on_page[home].append(subject)
+            self._named[home, name_words(subject.name)].append(subject)
         everyone = [one for subject in subjects for one in subject.with_relatives()]
         self._names_at: dict[str, list[str]] = defaultdict(list)
         for link, name in dict.fromkeys((one.link, one.name) for one in everyone):
             if link and len(self._names_at[link]) <= _MOST_NAMES and self._name_at(link, name) is None:
                 self._names_at[link].append(name)
         self._keys: dict[Mention, Key] = {}
-        self._key_subjects(subjects, {one for one in subjects if len(self._on_page[own[one.page]]) > 1})
+        self._key_subjects(
+            subjects, {one for one in subjects if one not in homes or len(self._on_page[homes[one]]) > 1}
+        )
         self._key_relatives([_Claim(one, *relative) for one in everyone for relative in one.relatives()])
 
     def key(self, mention: Mention) -> Key | None:
@@ -105,8 +123,14 @@ class Identities:
         ties = {(one.claimant, one.role, one.relative.name) for one in claims}
         if isinstance(key, tuple) and len(ties) > len({one.claimant for one in claims}):
             return True
+        years = [year for one in claims if one.role in _OTHER_PARENT for year in _birth_years(one.claimant)]
+        if isinstance(key, tuple) and years and max(years) - min(years) > _MOST_YEARS:
+            return True
         if not all(is_nobody(one.relative.name) for one in claims):
             return False
+        # Three children called "Living" are three, though they link to one page.
+        if len({one.claimant for one in claims}) < len(claims):
+            return True
         # Someone unnamed is one person only in one family, or to the relatives whom their own page links to.
         named_back = {self._target(one) for _, one in key.relatives()} if isinstance(key, Mention) else set()
         unproved = [one for one in claims if self._who(one.claimant) not in named_back]

@@ -13,7 +13,8 @@ _LONGEST = 300
 _NUMERAL = r"(?=[IVX])X{0,3}(?:I[VX]|V?I{0,3})"
 _SUFFIX = re.compile(
     rf"[ ,]+((?:(?i:jr|sr|jnr|snr|junior|senior|esq|ph\.?d|the (?:elder|younger))|M\.D|MD|d\. ?[yäe]|{_NUMERAL}|2nd|3rd"
-    r"""|\dth)\.?|\([^()]*\)|\[[^][]*\]|"[^"]*"|“[^”]*”|(?:n[ée]e|geb\.|född|f\.|z d\.|урожд\.) .+)$"""
+    r"|d\. ?[JÄ]|de[nr] (?i:[äeæ]ldre|yngre|ältere|jüngere)|(?:ml|mł|st|мл|ст|\w{1,3}zn)\.|Filho|Júnior|fils|père"
+    r"""|\dth)\.?|\([^()]*\)|\[[^][]*\]|"[^"]*"|“[^”]*”|(?:n[ée]e|geb\.|roz\.|o\.s\.|född|f\.|z d\.|урожд\.) .+)$"""
 )
 _TITLE = re.compile(
     r", ((?:\d+\w\w )?(?:king|queen|prince|princess|duke|duchess|earl|count|countess|baron|baroness|lord|lady|roi|duc"
@@ -21,7 +22,9 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 # Years of life, and numbers from the site's database.
-_ASIDE = re.compile(r"[(\[][^][()]*\d[^][()]*[)\]]|,? (?:(?:b|d|c|ca|abt)\. ?|[*†#] ?)?\d{3,}[\d ?*†–-]*$")
+_ASIDE = re.compile(
+    r"[(\[][^][()]*\d[^][()]*[)\]]|,? (?:(?:b|d|c|ca|abt|f|geb|ur|nar|р)\. ?|[*†#] ?)?\d{3,}[\d ?*†–-]*$"
+)
 _PARTICLES = frozenset(
     "van von der den ter ten te 't de du des di da das dos del della do la le af av zu of st. ste.".split()
 )
@@ -33,6 +36,12 @@ _NOBODY = frozenset(
         " onbekend levend desconocido desconocida desconhecido desconhecida ignoto ignota sconosciuto sconosciuta"
         " okänd ukendt ukjent óþekktur óþekkt tuntematon nieznany nieznana neznámý neznámá nepoznat nepoznata neznan"
         " ismeretlen неизвестно неизвестен неизвестна неизвестный неизвестная невідомо невідомий невідома"
+        " x xx person details hidden confidential alive still undisclosed restricted père mère non dénommé vivant"
+        " vivante personne masqué masquée vater mutter unbekannter unbekannte lebend lebende vader moeder onbekende"
+        " levende persoon padre madre privado privada vivo viva persona pai mãe incógnito incógnita pessoa vivente"
+        " privato far mor fader moder okänt levande dold skjult faðir móðir isä äiti yksityinen elossa elävä ojciec"
+        " matka prywatne żyjący żyjąca otec soukromé žijící otac majka nepoznato отец мать скрыто скрыт скрыта живой"
+        " живая батько мати приховано pater ignotus mater"
     ).split()
 )
 

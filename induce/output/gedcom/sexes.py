@@ -16,15 +16,26 @@ _WORDS = {
 }
 _SEXES = {word: sex for sex, words in _WORDS.items() for word in folded(words).split()}
 # The male letter, then the female one, the commoner pairs first.
-_PAIRS = "mf mv mw mk mn mz hf hm vh мж чж".split()
+_PAIRS = "mf mw mk mn mz hf hm vh мж чж".split()
 _PLAIN_LETTERS = {"m": "M", "м": "M"} | dict.fromkeys("fwkж", "F")
 
 
-def sexes_of(written: Iterable[str], languages: Collection[str] = ()) -> dict[str, str]:
-    """M or F for each of a site's spellings that is understood. M is a woman where the other letter is H."""
+def sexes_of(
+    written: Iterable[str], languages: Collection[str] = (), parents: Iterable[tuple[str, str]] = ()
+) -> dict[str, str]:
+    """M or F for each of a site's spellings that is understood. M is a woman where the other letter is H.
+
+    `parents` has the spelling of each person who is named as a father or a mother, with M or F for that.
+    """
     plain = {one: folded(one).rstrip(".") for one in written}
     letters = {word for word in plain.values() if len(word) == 1 and word in "".join(_PAIRS)}
-    pairs = ["mf", "vm", *_PAIRS] if "es" in languages else _PAIRS
+    pairs = _PAIRS
+    if "v" in letters and letters <= {"v", "m"}:
+        # V is a man in Spanish and a woman in Dutch, and M is the reverse.
+        lead = sum(1 if (plain[one] == "v") == (sex == "M") else -1 for one, sex in parents if plain[one] in letters)
+        if not (lead := lead or ("es" in languages) - ("nl" in languages)):
+            return {one: _SEXES[word] for one, word in plain.items() if word in _SEXES}
+        pairs = ["vm" if lead > 0 else "mv"]
     # A lone N is as likely "not known".
     fitting = (pair for pair in pairs if letters <= set(pair) and letters != {"n"})
     known = _SEXES | (dict(zip(next(fitting, ""), "MF", strict=False)) or _PLAIN_LETTERS)
