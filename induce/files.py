@@ -1,6 +1,7 @@
 """Reading the files that users write, and writing files without ever leaving half of one."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -44,8 +45,13 @@ def read_text(path: StrPath, error: type[InduceError], limit: int) -> str:
 
 
 def text_of(data: bytes) -> str:
+    return data.decode(codec_of(data), "replace").removeprefix("\ufeff")
+
+
+def codec_of(data: bytes) -> str:
     # HTML quoted inside the file may carry a <meta charset>, which says nothing about the file itself.
-    return data.decode(detect(data.replace(b"<", b" ")).codec or "utf-8", "replace").removeprefix("\ufeff")
+    # Nor does the no-break space in a price, which is the commonest letter of a DOS code page.
+    return detect(re.sub(rb"<|(?<=\d)\xa0", b" ", data)).codec or "utf-8"
 
 
 def parse_xml(data: bytes | str, name: str, error: type[InduceError]) -> etree._Element:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 MARKS = (".", ",")
 
@@ -12,6 +12,10 @@ NUMERAL = re.compile(rf"(?:(?<![\w.,])\.)?\d+(?:[.,]\d+|[{_GAPS}]\d{{3}}(?!\d))*
 _MAGNITUDE = re.compile(
     r"\d(?:[kKMB]\b|\s?(?:[万萬億亿千만]|(?i:thousand|mill?i[oa]|millon|billion|trillion|тыс|млн|млрд)"
     r"|(?i:k|bn|mn|mio|mrd|mln|mld|tsd|tys|lakhs?|crores?)\b))"
+)
+_INLINE = r"</?(?:sup|span|small|b|i|em|strong|font)\b[^<>]{0,200}>"
+_RAISED = re.compile(
+    rf"(?<![\d.,])(\d{{1,3}}(?:[.,]\d{{3}})+|\d{{1,15}})(?:{_INLINE}){{1,4}}([$€£]?)(\d\d)(?=\s*[^\w\s.,%])", re.I
 )
 _DOLLARS = re.compile(r"(?<!R)[$£¥₹] ?[1-9]\d{0,2},\d{3}(?!\d)")
 
@@ -52,6 +56,22 @@ def readings(text: str, is_whole: bool = False) -> dict[str, str]:
         return found
     # Nobody writes a count with three zeros after the point, so 12.000 is twelve thousand.
     return {mark: whole[1] for mark, number in found.items() if (whole := re.fullmatch(r"(-?\d+)(\.00?)?", number))}
+
+
+@lru_cache(maxsize=1)
+def raised_cents(source: str) -> dict[str, str]:
+    """The amounts whose cents only markup sets apart, by how their text then reads.
+
+    >>> raised_cents("$1,299<sup>99</sup> or 10<span>€49</span>")
+    {'1,29999': '1299.99', '10€49': '10.49'}
+    """
+    return {"".join(parts): f"{re.sub('[.,]', '', parts[0])}.{parts[2]}" for parts in _RAISED.findall(source)}
+
+
+def with_raised_cents(text: str, source: str) -> str | None:
+    """The number that a text is, if it is such an amount of its page."""
+    found = re.fullmatch(r"([^\d-]*)(\d[\d.,]*[$€£]?\d\d)\D*", text)
+    return raised_cents(source).get(found[2]) if found and not re.search(r"[.,]\d\d$", found[2]) else None
 
 
 def mark_shown(text: str, is_whole: bool = False) -> str | None:

@@ -90,6 +90,37 @@ def test_a_list_is_followed_to_its_end_after_all_its_rows_were_seen(tmp_path):
         assert len(crawled(host, tmp_path, *PATIENCE).paths) == 21
 
 
+def test_a_product_in_another_colour_is_no_filtered_list(tmp_path):
+    def site(visit):
+        if visit.path != "/p":
+            return site_of({"/": links("/p?id=0", "/p?id=1", "/p?id=2")})(visit)
+        number, colour = int(visit.fields["id"]), visit.fields.get("colour", "red")
+        text = f"<p>{colour}<p>${(number + len(colour)) % 2}.00{links(f'/p?id={number}&colour=blue')}"
+        return page(("Oak", "Elm", "Ash")[number], text)
+
+    with hosting(site) as host:
+        assert sum("colour=blue" in path for path in crawled(host, tmp_path).paths) == 3
+
+
+def test_a_lists_second_address_does_not_bring_its_other_orders_back(tmp_path):
+    def site(visit):
+        if not visit.path.startswith("/list"):
+            return None
+        rows = ["Oak", "Elm", "Ash", "Yew"][:: -1 if "sort" in visit.fields else 1]
+        number = int(visit.fields.get("page", 1))
+        body = "".join(f"<p>{row}" for row in rows[2 * number - 2 : 2 * number])
+        return page("Woods", body + links("/list?page=1", "/list?page=2", f"/list?page={number}&sort=name"))
+
+    with hosting(site) as host:
+        assert crawled(host, tmp_path, start="/list").paths == ["/list", "/list?page=2"]
+
+
+def test_one_page_that_answers_for_many_is_named(tmp_path):
+    home = site_of({"/": links(*(f"/item/{n}" for n in range(6)))})
+    with hosting(lambda visit: page("Too many requests", "") if "item" in visit.path else home(visit)) as host:
+        assert "5 addresses such as" in crawled(host, tmp_path).said
+
+
 def test_a_list_in_another_order_is_not_saved_again(tmp_path):
     with hosting(Shop(listed=20)) as host:
         done = crawled(host, tmp_path, *PATIENCE, "--skip", "calendar")

@@ -18,6 +18,7 @@ from conftest import DEMO, TRUTH, records_of, run
 
 import induce
 from induce.errors import PageError
+from induce.files import text_of
 from induce.pages import find_pages
 from induce.pages.links import base_address, link_at
 from induce.pages.sources.directory import Directory
@@ -250,3 +251,8 @@ def test_a_page_that_does_not_decode_as_declared_is_warned_of(wrapper_file, tmp_
 def test_links_start_from_the_base(name, head, target, wanted):
     source = f'{head}<a href="{target}">B'
     assert link_at(induce.Page(name, source), (len(source) - 1, len(source))) == wanted
+
+
+def test_a_price_with_a_no_break_space_does_not_make_a_windows_file_cyrillic():
+    text = "Title;Price\r\nOak Lamp;2.883,82\xa0€\r\nCopper Table;73,61\xa0€\r\n"
+    assert text_of(text.encode("cp1252")) == text

@@ -61,6 +61,12 @@ def test_a_box_of_related_records_adds_only_those_that_no_list_has():
     assert [one["price"] for one in joiner(listing(TITLE), pages).read(pages[1]).records] == ["3"]
 
 
+def test_a_row_that_stands_in_two_lists_is_given_once():
+    pages = site()
+    pages.append(induce.Page("sorted.html", pages[0].source))
+    assert [one["title"] for one in joiner(listing(TITLE), pages).read(pages[-1]).records] == ["Assam"]
+
+
 def test_the_link_may_be_an_address_or_a_field_that_is_named():
     pages = site()
     found = joiner(listing(ADDRESS), pages).read(pages[0])

@@ -87,3 +87,21 @@ def test_suggestions_are_of_the_main_kind_and_show_what_is_new():
     best = induce.suggest(PAGES, demo_examples(plain), count=1)[0]
     assert "christening" in TRUTH[best.page][0]
     assert '"Baptised"' in best.reason
+
+
+def test_a_section_of_the_site_where_the_rules_find_only_a_heading_gives_no_record():
+    frame = (
+        "<title>{0} | Wold</title><header><nav><a href=/>Home</a></nav></header><main>{1}</main><footer>Wold</footer>"
+    )
+    body = "<div class=product><h1>{}</h1><p class=price>${}.50</p><table><tr><th>Code<td>W{}</table></div>"
+    names = "Oak Elm Ash Yew Fir Box Bay Fig Gum Teak".split()
+    records = [{"title": name, "price": f"${n}.50", "code": f"W{n}7"} for n, name in enumerate(names)]
+    products = [
+        induce.Page(f"http://a.test/product?id={n}", frame.format(name, body.format(name, n, f"{n}7")))
+        for n, name in enumerate(names)
+    ]
+    months = [
+        induce.Page(f"http://a.test/events?month={n}", frame.format("Events", f"<h1>May {n}</h1>")) for n in range(9)
+    ]
+    wrapper = induce.learn(products + months, [{"page": products[n].name, "records": [records[n]]} for n in range(3)])
+    assert [record for page in products + months for record in wrapper.run(page).records] == records

@@ -110,6 +110,32 @@ def test_labels_typed_either_way_give_typed_records_and_valid_xml(schema, plain)
         etree.XMLSchema(etree.parse(schema)).assertValid(product)
 
 
+def priced(prices, tmp_path):
+    """What is read from each page, after three labels that are bare numbers."""
+    (tmp_path / "shop.xsd").write_text(shop.SCHEMA)
+    source = "<h1>{}</h1><p class=price>{}</p><p>Earn <b>{:.0f}</b> points"
+    pages = [induce.Page(f"{n}.html", source.format(PRODUCTS[n]["title"], *pair)) for n, pair in enumerate(prices)]
+    labels = [{"title": PRODUCTS[n]["title"], "price": f"{number:g}"} for n, (_, number) in enumerate(prices[:3])]
+    found = induce.extract(learned(pages, labels, tmp_path / "shop.xsd", Problems()), pages, doubts=True)
+    return [one.records[0]["price"] for one in found]
+
+
+@pytest.mark.parametrize(
+    "prices",
+    [
+        [("$369.00", 369), ("$199.00", 199), ("$12.00", 12), ("$139.99", 139.99), ("-$5.00", -5), ("$.99", 0.99)],
+        [("$10<sup>49</sup>", 10.49), ("$7<sup>99</sup>", 7.99), ("$1,299<sup>00</sup>", 1299), ("$1049", 1049)],
+    ],
+)
+def test_a_bare_number_teaches_the_whole_price(prices, tmp_path):
+    assert priced(prices, tmp_path) == [number for _, number in prices]
+
+
+def test_a_struck_out_price_is_not_taken_for_the_price(tmp_path):
+    prices = [("7,95 €", 7.95), ("12,50 €", 12.5), ("3,20 €", 3.2), ("<del>17,90 €</del> <ins>14,32 €</ins>", 14)]
+    assert priced(prices, tmp_path)[3] == "17,90 € 14,32 €"
+
+
 def test_whole_addresses_in_labels_place_saved_pages(schema):
     pages = shop.pages()
     assert learned(pages, PRODUCTS[:3], schema).run(pages[5]).records == [PRODUCTS[5]]
@@ -128,7 +154,7 @@ def dated(days):
 def test_an_order_that_nothing_proves_is_doubted_until_a_label_or_a_late_page_does(schema):
     pages, labels = dated(f"0{n % 5 + 1}/0{n % 3 + 6}/2025" for n in range(60))
     wrapper = learned(pages, labels, schema, problems := Problems())
-    assert ["may be 2025-06-01" in one or "may be 2025-" in one for one in problems.heard] == [True]
+    assert ["may be 2025-" in one for one in problems.heard] == [True]
     first = next(induce.extract(wrapper, pages, doubts=True))
     assert first.records[0]["added"] == "01/06/2025" and "may be" in first.doubts["added"]
     assert "<added>" not in "".join(formatted([first], wrapper.schema.record, Format.XML))
@@ -137,6 +163,13 @@ def test_an_order_that_nothing_proves_is_doubted_until_a_label_or_a_late_page_do
     assert next(induce.extract(wrapper, [*pages, late])).records[0]["added"] == "2025-01-06"
     taught = learned(pages, [labels[0] | {"added": "2025-06-01"}, *labels[1:]], schema)
     assert taught.run(pages[1]).records[0]["added"] == "2025-07-02"
+
+
+def test_a_label_that_is_written_as_its_page_has_it_proves_no_decimal_mark(schema):
+    shown = [shop.shown(product) | {"price": f"{n + 1}.250 €", "stock": "7"} for n, product in enumerate(PRODUCTS)]
+    pages = [shop.page(f"{SITE}{n}", texts) for n, texts in enumerate(shown)]
+    wrapper = learned(pages, [one | {"price": one["price"][:-2]} for one in shown[:3]], schema, Problems())
+    assert "may be 5.25" in wrapper.run(pages[4]).problems[0]
 
 
 def test_a_site_that_contradicts_itself_settles_nothing(schema):

@@ -1,12 +1,13 @@
 """What a crawl knows: which addresses are done, wait or are left out. It all follows from the journal and the pages."""
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from urllib.parse import quote, urljoin
 
-from induce.crawl.leads import Lead, Rank
+from induce.crawl.leads import Lead, Rank, Viewed
 from induce.crawl.reading import Reading
 from induce.crawl.scope import LeftOut, Scope
 from induce.crawl.traps import News, Novelty, Patience, is_dated, may_be_view, sorts_of
@@ -46,6 +47,7 @@ class Frontier:
         self.saved = self.fruitful = self._sitemaps = 0
         self._fresh: list[Lead] = []
         self._by_sort: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._viewed: dict[str, Viewed] = {}
         self._promising: set[tuple[str, ...]] = set()
 
     def key(self, address: str) -> str:
@@ -133,10 +135,13 @@ class Frontier:
         links = [*(reading.links if reading else []), *entry.links]
         if self.scope.holds(here) and self.scope.takes_in_rows(links):
             self.reconsider(LeftOut.OUTSIDE)
+        viewed = Viewed(entry.name, reading.layout, array("q", map(hash, reading.texts))) if reading else None
         for link in links:
             view_of = lead.view_of if entry.event is Event.VIEW and sorts_of(link)[0] == sorts_of(here)[0] else None
-            if reading and may_be_view(link, here):
-                view_of = entry.name, reading.layout
+            if may_be_view(link, here):
+                # A second address of a list's page has that page's links to other orders.
+                view_of = viewed or self._viewed.get(entry.name) or view_of
+                self._viewed |= {entry.name: viewed} if viewed else {}
             rank = Rank.VIEW if view_of else Rank.USUAL if news is News.WORDS else Rank.DOUBTFUL
             self.offer(Lead(link, rank, here, reading.encoding if reading else "utf-8", view_of=view_of))
 

@@ -1,7 +1,9 @@
 """An address to visit, and how soon."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 
 class Rank(IntEnum):
@@ -20,6 +22,15 @@ class Rank(IntEnum):
     START = 6
 
 
+class Viewed(NamedTuple):
+    """The list that an address may only sort or filter."""
+
+    name: str
+    layout: int
+    texts: Sequence[int]
+    """Their hashes, packed, since one is kept for each such page."""
+
+
 @dataclass(frozen=True, slots=True)
 class Lead:
     address: str
@@ -28,5 +39,4 @@ class Lead:
     encoding: str = "utf-8"
     is_guess: bool = False
     """Nothing says that it exists."""
-    view_of: tuple[str, int] | None = None
-    """The name and the layout of the list that it may be a view of."""
+    view_of: Viewed | None = None

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from urllib.parse import urljoin
 
 from induce.crawl.scope import LeftOut
+from induce.crawl.traps import may_be_view
 from induce.crawl.visiting import DEAD_LINKS_SHOWN, Visitor
 from induce.pages.identity import site_of
 from induce.pages.kinds import shape_of
 from induce.pages.sources.journal import Event
 
 _SHOWN = 3
+# A page seldom has more addresses than this by design.
+_STANDS_IN = 4
 _ADDRESS_LETTERS = 200
 _WHY = {
     LeftOut.OUTSIDE: "outside the start's folder, such as {example}. To take in the whole host, start at {root}",
@@ -44,11 +47,27 @@ def omissions(visitor: Visitor) -> Iterator[str]:
         most = ", ".join(f"{host} ({times:,})" for host, times in hosts.most_common(_SHOWN))
         yield f"Left out {counted(hosts.total(), 'link')} to other hosts: {most}. Add a host's address to crawl it too."
     yield from _not_saved(visitor)
+    yield from _stand_ins(visitor)
     yield from _unfinished(visitor.browser.refused if visitor.browser else {})
     if visitor.failed:
         hushed = max(0, visitor.dead - DEAD_LINKS_SHOWN)
         rest = f" Of the dead links, {hushed:,} are named only in the crawl's journal." if hushed else ""
         yield f"{counted(visitor.failed, 'address')} failed. The same command tries again.{rest}"
+
+
+def _stand_ins(visitor: Visitor) -> Iterator[str]:
+    """A server may answer "Too many requests" or "Log in" as if that were the page."""
+    asked: dict[str, list[str]] = defaultdict(list)
+    for entry, _ in visitor.store.history():
+        if entry.event is Event.SAME and not may_be_view(entry.address, entry.name):
+            asked[entry.name].append(entry.address[:_ADDRESS_LETTERS])
+    for name, addresses in sorted(asked.items(), key=lambda pair: -len(pair[1]))[:_SHOWN]:
+        if len(addresses) >= _STANDS_IN:
+            yield (
+                f"{counted(len(addresses), 'address')} such as {addresses[0]} gave the same page as {name}."
+                " If that is an error or a log-in page, their own pages are missing."
+                " Raise INDUCE_DELAY, and crawl with another -o."
+            )
 
 
 def _unfinished(refused: dict[str, str]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from datetime import date
 from enum import Enum
 from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
+from induce.crawl.leads import Viewed
 from induce.crawl.reading import CLOCK, Reading
 from induce.pages.kinds import shape_of
 
@@ -18,6 +19,8 @@ from induce.pages.kinds import shape_of
 _NEW_NUMBERS = 3
 # A trap may make up a new sort of address at each step, so all sorts together have the patience of this many.
 _SORTS = 20
+# A colour, a size, a price and a code.
+_VARYING = 4
 _WORD = re.compile(r"[^\W_]+")
 _DIGIT = re.compile(r"\d")
 _NAMES = [*calendar.month_name, *calendar.month_abbr, *calendar.day_name, *calendar.day_abbr]
@@ -108,6 +111,13 @@ def may_be_view(link: str, page: str) -> bool:
         before.get(name) != value if _ORDERING.search(name) else name not in before and not _DIGIT.search(value)
         for name, value in parse_qsl(one.query)
     )
+
+
+def is_variant(reading: Reading, of: Viewed) -> bool:
+    """Whether a page has a few texts in place of another's, as a product has in another colour. A list has more."""
+    texts, theirs = set(map(hash, reading.texts)), set(of.texts)
+    is_ordered = any(_ORDERING.search(name) for name, _ in parse_qsl(urlsplit(reading.page.name).query))
+    return not is_ordered and 0 < len(texts - theirs) <= _VARYING and len(theirs - texts) <= _VARYING
 
 
 class Patience:

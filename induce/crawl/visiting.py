@@ -15,7 +15,7 @@ from induce.crawl.reading import Reading, in_sitemap, joined
 from induce.crawl.scope import LeftOut
 from induce.crawl.sessions import MAX_TESTS, Slots
 from induce.crawl.stores.store import Store
-from induce.crawl.traps import News
+from induce.crawl.traps import News, is_variant
 from induce.errors import PageError
 from induce.pages import Page
 from induce.pages.identity import without_sessions
@@ -137,8 +137,8 @@ class Visitor:
         news, has_new_text = frontier.novelty.judge(reading)
         if name := next(filter(None, same), None):
             entry.event, entry.name = Event.SAME, name
-        elif lead.view_of and lead.view_of[1] == reading.layout and not has_new_text:
-            entry.event, entry.name = Event.VIEW, lead.view_of[0]
+        elif (of := lead.view_of) and of.layout == reading.layout and not (has_new_text or is_variant(reading, of)):
+            entry.event, entry.name = Event.VIEW, of.name
         else:
             entry.event, entry.name = Event.SAVED, reading.page.name
             entry.charset = content.charset if content.charset and _CHARSET.fullmatch(content.charset) else ""

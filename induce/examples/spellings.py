@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from induce.examples.locating import occurrences, unseen_copies
 from induce.examples.passages import paragraphs_of
-from induce.numerals import NUMERAL, number_in, readings
+from induce.numerals import NUMERAL, number_in, raised_cents, readings
 from induce.pages.document import Document, Fragment
 from induce.pages.links import base_address
 from induce.pages.text import attribute_text, squeeze, visible_text
@@ -61,6 +61,19 @@ class Spellings:
             return self._days[year].get(value, [])
         return self._numbers.get(Decimal(value.replace(",", "")), []) if PLAIN_NUMBER.fullmatch(value) else []
 
+    def with_units(self, number: str) -> list[str]:
+        """The page's whole texts that are a plain number with at most signs and a word, such as "12,50 €"."""
+        return self._amounts.get(Decimal(number.replace(",", "")), []) if PLAIN_NUMBER.fullmatch(number) else []
+
+    @cached_property
+    def _amounts(self) -> dict[Decimal, list[str]]:
+        found: dict[Decimal, list[str]] = {}
+        for text in dict.fromkeys(token.text for token in self.document.texts):
+            if len(_WORD.findall(NUMERAL.sub(" ", text))) <= 1:
+                for number in set(map(Decimal, readings(text).values())):
+                    found.setdefault(number, []).append(text)
+        return found
+
     def _has(self, value: str) -> bool:
         # Labels mostly come in the page's order. Searching a long list from its top for each would take quadratic time.
         start = max(0, self._last_found - _NEARBY)
@@ -81,6 +94,8 @@ class Spellings:
             for text in (sign + digits, digits, *digits.split()):
                 for number in readings(text).values():
                     found.setdefault(Decimal(number), {})[text] = None
+        for text, number in raised_cents(self.document.source).items():
+            found.setdefault(Decimal(number), {})[text] = None
         return {number: list(texts) for number, texts in found.items()}
 
     def _days_in(self, year: str) -> dict[str, list[str]]:

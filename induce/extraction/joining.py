@@ -44,20 +44,21 @@ class Joiner:
         self._repeats = self._rows_that_repeat()
 
     def _rows_that_repeat(self) -> set[tuple[str, int]]:
-        """A list's wrapper may also read a box of related records on the linked pages, which the lists have already."""
+        """A row may stand in several lists, and a list's wrapper may read a box of related records on a linked page."""
         rows = [
-            (page.name, at, detail.page)
+            (page.name, at, detail.page, hash(repr(found.records[at])))
             for page in read_pages(self._sources.values(), str)
-            for at, detail in enumerate(self._details(page, self.lists.read(page)))
+            for found in [self.lists.read(page)]
+            for at, detail in enumerate(self._details(page, found))
             if not isinstance(detail, str)
         ]
-        linked = {target for _, _, target in rows}
-        reached = {target for name, _, target in rows if name not in linked}
+        linked = {target for _, _, target, _ in rows}
+        given: dict[str, set[int]] = {}
         repeats = set()
-        for name, at, target in (row for row in rows if row[0] in linked):
-            if target in reached:
+        for name, at, target, values in sorted(rows, key=lambda row: row[0] in linked):
+            if target in given and (name in linked or values in given[target]):
                 repeats.add((name, at))
-            reached.add(target)
+            given.setdefault(target, set()).add(values)
         return repeats
 
     def _details(self, page: Page, found: Extraction) -> list[Extraction | str]:

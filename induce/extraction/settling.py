@@ -28,9 +28,9 @@ def settled(wrappers: list[Wrapper], sources: Iterator[PageSource]) -> tuple[lis
         for page in read_pages(first[-1:], str):
             size += len(page.source)
             if len(wrappers) == 1:
-                evidence[id(wrappers[0])].add(wrappers[0].program.run(page).records)
+                evidence[id(wrappers[0])].add(page, wrappers[0].program.run(page).records)
             elif fitting := best_fit(wrappers, page):
-                evidence[id(fitting.wrapper)].add(fitting.extraction.records)
+                evidence[id(fitting.wrapper)].add(page, fitting.extraction.records)
         is_enough = len(first) >= _FEWEST_PAGES and not any(one.is_wanting for one in evidence.values())
         if is_enough or len(first) >= MOST_PAGES or size > MOST_CHARACTERS:
             break

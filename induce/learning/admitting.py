@@ -1,4 +1,4 @@
-"""Pages that are built unlike the labelled ones, and are of their kind all the same, since the rules work there."""
+"""Which pages are of the labelled kind where their build misleads, by whether the rules work there."""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from induce.learning.context import Context
 from induce.learning.rules import Rule
 from induce.pages.document import Document, Fragment
+from induce.pages.kinds import build_of, section_of
 from induce.schema import FieldPath
 
 _ITEMS_READ = 3
@@ -27,6 +28,16 @@ def where_rules_work(context: Context, rules: tuple[Rule, ...], pages: list[Docu
     usual = sum(count == len(labelled) for count in pages_with.values())
     needed = max(_FEWEST_FIELDS, usual / 2)
     return [page for page in pages if len({path for path, _ in places(page) & known}) >= needed]
+
+
+def without_other_sections(context: Context, rules: tuple[Rule, ...], pages: list[Document]) -> list[Document]:
+    """A bare page of the kind and a calendar both have little but a heading. Only their addresses tell them apart."""
+    own = {section_of(document.name) for document in context.labelled}
+    elsewhere = [page for page in pages if section_of(page.name) not in own]
+    own |= {section_of(page.name) for page in where_rules_work(context, rules, elsewhere)}
+    # Pages that are built just like the labelled ones are of their kind under any address.
+    core = frozenset.intersection(*map(build_of, context.labelled)) if elsewhere else frozenset()
+    return [page for page in pages if section_of(page.name) in own or core <= build_of(page)]
 
 
 def _place(context: Context, value: Fragment) -> Hashable:

@@ -8,7 +8,7 @@ from induce.examples.hints import hints_by_name, keywords_by_name
 from induce.examples.labels import Example
 from induce.examples.locating import group_extents, occurrences
 from induce.examples.training_set import TrainingSet
-from induce.learning.admitting import where_rules_work
+from induce.learning.admitting import where_rules_work, without_other_sections
 from induce.learning.context import Context, Settings
 from induce.learning.fit.excerpts import ListTarget
 from induce.learning.fit.items import Item
@@ -87,6 +87,7 @@ def learn_rules(training_set: TrainingSet, settings: Settings, advance: Callable
     tried = alike or others[:_STRANGERS_TRIED]
     context, learned = learned_with(tried)
     admitted = where_rules_work(context, learned.rules, [one for one in others if one not in alike])
+    alike = without_other_sections(context, learned.rules, alike)
     alike = [one for one in others if one in alike or one in admitted]
     if len(set(alike) ^ set(tried)) > _WORTH_LEARNING_AGAIN * len(alike):
         context, learned = learned_with(alike)

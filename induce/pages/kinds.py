@@ -87,6 +87,18 @@ def shape_of(address: str) -> str:
     return f"/{'#' if _DIGITS.search(steps[0]) else steps[0]}{'/*' * (len(steps) - 2)}/{last}"
 
 
+def section_of(name: str) -> str:
+    """The first folder of a page's address, or its script. Saved files have none, since people name them freely.
+
+    >>> [section_of(f"http://a.test/{path}") for path in ("people/ada", "people/7/", "list?page=2", "ada", "ind7.html")]
+    ['people', 'people', 'list', '*', '*']
+    """
+    if "://" not in name:
+        return ""
+    first, *rest = shape_of(name).removeprefix("/").split("/")
+    return first if rest or urlsplit(name).query or not first else "*"
+
+
 @dataclass
 class _Kind:
     names: list[str] = field(default_factory=list)

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from induce.dates import order_shown
-from induce.numerals import is_like_dollars, mark_shown
+from induce.numerals import is_like_dollars, mark_shown, with_raised_cents
+from induce.pages import Page
 from induce.patml.editing.members import data_at, routes, with_data
 from induce.patml.nodes import Data, Pattern, Unit
 from induce.patml.runtime.conversions import meanings
@@ -28,9 +29,9 @@ class Evidence:
         self._shown: dict[FieldPath, set[str]] = defaultdict(set)
         self._ambiguous: dict[FieldPath, str] = {}
 
-    def add(self, records: list[Record]) -> None:
+    def add(self, page: Page, records: list[Record]) -> None:
         for path, text in leaves(records):
-            if kind := self.open.get(path):
+            if (kind := self.open.get(path)) and not (kind is Type.DECIMAL and with_raised_cents(text, page.source)):
                 if shown := order_shown(text) if kind is Type.DAY else mark_shown(text, kind is Type.INTEGER):
                     self._shown[path].add(str(shown))
                 elif path not in self._ambiguous and len(set(meanings(text, kind).values())) > 1:
@@ -41,7 +42,7 @@ class Evidence:
         for path, kind in self.open.items():
             for text, label in meant.get(path, {}).items():
                 found, plain = meanings(text, kind), meanings(label, kind)
-                fitting = [form for form in found if found[form] == plain.get("." if "." in plain else form)]
+                fitting = [form for form in found if found[form] == plain.get(form if kind is Type.DAY else ".")]
                 self._shown[path].update(fitting if len(fitting) == 1 else ())
 
     @property

@@ -10,6 +10,7 @@ from induce.pages.text import squeeze
 from induce.patml import Record, Wrapper
 from induce.patml.editing.combining import combinations
 from induce.patml.editing.grafting import regated, unit_of
+from induce.patml.runtime.conversions import meanings
 from induce.records import leaves
 from induce.schema import Field, FieldPath
 
@@ -20,12 +21,18 @@ MARGIN = 0.02
 class Blender:
     def __init__(self, believed: list[tuple[Page, list[Record]]], record: Field, partial: frozenset[str] = frozenset()):
         self.record = record
+        self.types = {path: field.type for path, field in record.walk() if field.type}
         self.partial = partial
         self.believed = [(page, self._values(records)) for page, records in believed]
         self.fields = list(dict.fromkeys(path for _, values in self.believed for path, _ in values))
 
     def _values(self, records: list[Record]) -> Counter[tuple[FieldPath, str]]:
-        return Counter((path, squeeze(value)) for path, value in leaves(records))
+        return Counter((path, self._meaning(path, value)) for path, value in leaves(records))
+
+    def _meaning(self, path: FieldPath, text: str) -> str:
+        """A typed value is the same with its unit and without."""
+        found = meanings(text, self.types[path]) if path in self.types else None
+        return repr(found) if found else squeeze(text)
 
     def _found(
         self, wrapper: Wrapper, page: Page, wanted: Counter[tuple[FieldPath, str]]

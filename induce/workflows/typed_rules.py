@@ -31,7 +31,7 @@ def with_typed_rules(new: Wrapper, labels: TrainingSet, old: Wrapper | None = No
     evidence = Evidence(new := replace(new, nodes=with_data(new.nodes, typed)))
     evidence.add_labels(labels.meant)
     for page in labels.pages:
-        evidence.add(new.program.run(page).records)
+        evidence.add(page, new.program.run(page).records)
     found = {
         path: _site_address(labels, path) if field.type is Type.ADDRESS else evidence.format_of(path)
         for path, field in fresh.items()

@@ -73,9 +73,16 @@ class Columns:
             self.lists |= {level for level, (_, repeats) in zip(levels(path), steps_of(title), strict=False) if repeats}
             return path
         paths = [path for path in self._record.find(title) if may_be_group or not self._record.at(path).children]
+        if not paths and len(known := self._by_keyword(title)) == 1:
+            return known[0]
         if len(paths) > 1 and not may_be_group:
             raise SchemaError(f"the column '{title}' may mean {' or '.join(map(dotted, paths))}. Give it one of these.")
         return paths[0] if paths else ()
+
+    def _by_keyword(self, title: str) -> list[FieldPath]:
+        """A frame knows other names for its field, such as "sex" for `gender`."""
+        members = (one for one in self._record.children if not one.children)
+        return [(one.name,) for one in members if plain_name(title) in map(plain_name, one.frame.keywords)]
 
     def _number_repeated(self) -> None:
         """Several columns of one field hold a list's items."""

@@ -7,14 +7,14 @@ from induce.errors import ExampleError, PageError
 from induce.examples.labels import Example
 from induce.examples.sheets.assembling import examples_of
 from induce.examples.sheets.fits import Fit
-from induce.examples.sheets.grids import OLD_OFFICE, ZIP, Grid, grid_of_text
+from induce.examples.sheets.grids import MAX_BYTES, OLD_OFFICE, ZIP, Grid, grid_of_text
 from induce.examples.sheets.index import Index
 from induce.examples.sheets.lookup import Lookup
 from induce.examples.sheets.page_column import page_column
 from induce.examples.sheets.placing import fits_of, notes_among, placed, unplaced
 from induce.examples.sheets.splitting import Splitter
 from induce.examples.sheets.tables import Row, Table, table_of
-from induce.files import StrPath, first_bytes
+from induce.files import StrPath, codec_of, first_bytes
 from induce.pages.sources.directory import Directory
 from induce.records import leaves
 from induce.reporting import Reporter
@@ -42,16 +42,25 @@ def read_sheet(path: StrPath, directory: Directory, schema: Schema | None, repor
     if not examples:
         faults = [*(fault for table in sheet.tables for fault in table.faults), *sheet.refusals]
         summary = [f"{path}: no row could be placed on a page."] * (len(faults) != 1)
-        raise ExampleError("\n".join([*summary, *_some(faults, path)]))
+        raise ExampleError("\n".join([*summary, *_some(faults, path), *_guessed_encoding(path)]))
     unused = [
         f"{table.origin}: has other columns than the worksheet that teaches most, and is not used."
         " To learn from it, save it as a file of its own."
         for table in sheet.tables
         if all(table is not one for one in used)
     ]
-    for fault in _some([*sheet.refusals, *unused, *(fault for table in used for fault in table.faults)], path):
+    faults = _some([*sheet.refusals, *unused, *(fault for table in used for fault in table.faults)], path)
+    for fault in faults and faults + _guessed_encoding(path):
         reporter.problem(fault)
     return examples
+
+
+def _guessed_encoding(path: StrPath) -> list[str]:
+    """A few accents are too little to tell one code page from another."""
+    data = first_bytes(path, MAX_BYTES)
+    if data.isascii() or data.startswith(ZIP) or "utf" in (codec := codec_of(data)).lower():
+        return []
+    return [f"{path}: was read as {codec.removeprefix('whatwg-')}. If that changes its letters, save it as CSV UTF-8."]
 
 
 def _grids(path: StrPath) -> list[Grid]:

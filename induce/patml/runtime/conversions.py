@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 from induce.dates import Order, day_in
-from induce.numerals import MARKS, number_in, readings
+from induce.numerals import MARKS, number_in, readings, with_raised_cents
 from induce.pages import Page
 from induce.pages.links import base_address
 from induce.records import Record, map_leaves
@@ -48,6 +48,8 @@ def value_of(text: str, field: Field, page: Page | None = None) -> Value | None:
         return number_in(text, field.format or ".")
     if field.type in (Type.DATE, Type.DAY):
         return iso_date(text, Order(field.format) if field.format else None, field.type is Type.DAY)
+    if page and field.type is Type.DECIMAL and (amount := with_raised_cents(text, page.source)):
+        return float(amount)
     found = readings(text, field.type is Type.INTEGER)
     numbers = {found[mark] for mark in found if field.format in (None, mark)}
     if len(numbers) != 1:
