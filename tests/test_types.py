@@ -82,6 +82,8 @@ def test_a_value_is_read_or_else_kept_and_doubted(attributes, text, wanted):
         ("1234.5", "<p>Nur 1.234,50 €", "1.234,50"),
         ("1234", "<p>1 234 Kč", "1 234"),
         ("12", "<p>12,00 €", "12,00"),
+        ("1.0", "<p>Page 1 <b>$74.03</b><i>1.0</i>", "1.0"),
+        ("2025-07-01", "<b>1 July 2025</b><i>12 views</i>", "1 July 2025"),
         ("-5", "<p>Refund: −$5.00", "−$5.00"),
         ("19.9", '<script>{"price": "19.90"}</script><p>Tea', "19.90"),
         ("2025-07-01", "<p>Posted Tuesday, 1st of July, 2025 at noon", "1st of July, 2025"),

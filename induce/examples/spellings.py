@@ -40,6 +40,11 @@ class Spellings:
     def text(self) -> str:
         return visible_text(self.document.source)
 
+    @cached_property
+    def _both_ways(self) -> str:
+        """The text, and then its runs apart: an inline tag may stand within a number, or between two."""
+        return " ¦ ".join([self.text, *(token.text for token in self.document.texts)])
+
     def of(self, value: str) -> str | None:
         """A value as the page spells it, or None if the page lacks it."""
         if isinstance(value, Located):
@@ -90,7 +95,7 @@ class Spellings:
     def _numbers(self) -> dict[Decimal, list[str]]:
         """A space may part thousands, or two numbers."""
         found: dict[Decimal, dict[str, None]] = {}
-        for sign, digits in dict.fromkeys(_SIGNED.findall(self.text)):
+        for sign, digits in dict.fromkeys(_SIGNED.findall(self._both_ways)):
             for text in (sign + digits, digits, *digits.split()):
                 for number in readings(text).values():
                     found.setdefault(Decimal(number), {})[text] = None
@@ -100,11 +105,15 @@ class Spellings:
 
     def _days_in(self, year: str) -> dict[str, list[str]]:
         """A date starts or ends with its year."""
-        words = list(_WORD.finditer(self.text))
+        words = list(_WORD.finditer(self._both_ways))
         found: dict[str, dict[str, None]] = {}
         for at in (at for at, word in enumerate(words) if word[0] == year):
-            before = [self.text[one.start() : words[at].end()] for one in words[max(0, at - _WORDS_IN_A_DATE) : at]]
-            after = [self.text[words[at].start() : one.end()] for one in words[at + 1 : at + 1 + _WORDS_IN_A_DATE]]
+            before = [
+                self._both_ways[one.start() : words[at].end()] for one in words[max(0, at - _WORDS_IN_A_DATE) : at]
+            ]
+            after = [
+                self._both_ways[words[at].start() : one.end()] for one in words[at + 1 : at + 1 + _WORDS_IN_A_DATE]
+            ]
             for texts in (before[::-1], after):
                 text, days = next(((text, days) for text in texts if (days := meanings(text, Type.DAY))), ("", {}))
                 for day in days.values():
