@@ -4,16 +4,19 @@ BIN = $(VENV)/bin
 
 SCORER ?= ../shared/bench/score.py
 
+HEAVY = browser or gramps or install or model or ray or server or slow
+
 .PHONY: demo quick test lint bench
 
 demo: $(VENV)/base
 	$(BIN)/induce demo
 
 quick: $(VENV)/all
-	$(BIN)/pytest --quiet --numprocesses=auto --dist=worksteal -m "not (browser or gramps or install or model or ray or server or slow)"
+	$(BIN)/pytest --quiet --numprocesses=auto --dist=worksteal -m "not ($(HEAVY))"
 
-test: $(VENV)/all lint
-	$(BIN)/pytest
+# The heavy tests start processes of their own, and share one Label Studio, so they run one at a time.
+test: lint quick
+	$(BIN)/pytest -m "$(HEAVY)"
 
 lint: $(VENV)/all node_modules/installed
 	$(BIN)/ruff check .

@@ -42,13 +42,13 @@ def main() -> None:
         rows = []
         for pages, workers in ((small, 1), (large, 1), (small, 2), (large, 2)):
             runs = [
-                measure(start(wrapper, pages, home / f"{pages.name}.jsonl", "--workers", str(workers)))
+                measure(start(wrapper, pages, home / f"{pages.name}.jsonl", "--no-links", "--workers", str(workers)))
                 for _ in range(2)
             ]
             rows.append((pages.name, workers, *min(runs)))
         print_table(("pages", "workers", "s", "MB"), rows)
         for kills in () if options.no_ray else (False, True):
-            process = start(wrapper, small, home / "ray.jsonl", "--engine", "ray")
+            process = start(wrapper, small, home / "ray.jsonl", "--no-links", "--engine", "ray")
             was_killed = kills and kill_a_busy_worker(process)
             is_same = not process.wait() and (home / "ray.jsonl").read_bytes() == (home / "10000.jsonl").read_bytes()
             print(f"Ray, worker killed: {was_killed}; same records: {is_same}")

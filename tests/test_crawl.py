@@ -59,10 +59,11 @@ def test_an_address_and_three_labels_give_every_record_once_across_a_kill(tmp_pa
     names = {1: f"{host.url}/item/1", 2: "item-2.html", 4: f"{host.url}/item/4?utm_source=list"}
     labels = [{"page": name, "records": [record(number)]} for number, name in names.items()]
     (tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, labels)))
-    run("learn", f"{pages}#item", "--examples", tmp_path / "labels.jsonl", "-o", tmp_path / "site.patml", check=True)
-    found = run("extract", tmp_path / "site.patml", f"{pages}#item", check=True).stdout
-    assert len(found.splitlines()) == 9
-    assert read_lines(found) == {f"{host.url}/item/{number}": [record(number)] for number in range(1, 10)}
+    run("learn", pages, "--examples", tmp_path / "labels.jsonl", "-o", tmp_path / "site.patml", check=True)
+    wanted = [(f"{host.url}/item/{number}", [record(number)]) for number in range(1, 10)]
+    found = map(json.loads, run("extract", tmp_path / "site.patml", pages, check=True).stdout.splitlines())
+    assert sorted((line["page"], line["records"]) for line in found if line["records"]) == wanted
+    assert read_lines(run("extract", tmp_path / "site.patml", f"{pages}#item", check=True).stdout) == dict(wanted)
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@ import pytest
 from conftest import DEMO, TRUTH, edit_rule, records_of, run
 from playwright.sync_api import expect
 
+from tests.support import shop
 from tests.support.hosts import serving
 from tests.support.households import HEADERS, Households
 
@@ -249,3 +250,20 @@ def test_a_rule_that_misses_the_selection_is_not_called_learned(bench, tmp_path)
         expect(bench.status).to_contain_text("No rule for 'middle' was found")
         bench.save()
     assert not (tmp_path / "site.patml").exists() and '"middle"' in (tmp_path / "site.labels.jsonl").read_text()
+
+
+def test_a_taught_field_gets_its_schemas_type(bench, tmp_path):
+    (tmp_path / "pages").mkdir()
+    for page in (pages := shop.pages()):
+        (tmp_path / "pages" / page.name).write_text(page.source, "utf-8")
+    (tmp_path / "shop.xsd").write_text(shop.SCHEMA)
+    with serving("edit", tmp_path / "shop.patml", tmp_path / "pages") as address:
+        bench.open(address, pages[1].name)
+        for name in ("title", "price"):
+            start = pages[1].source.index(text := shop.shown(shop.PRODUCTS[1])[name])
+            bench.teach(pages[1].source, (start, start + len(text)), name)
+        bench.screenshot("typed")
+        bench.save()
+    wanted = [[{"title": one["title"], "price": one["price"]}] for one in shop.PRODUCTS]
+    assert list(records_of(tmp_path / "shop.patml", tmp_path / "pages").values()) == wanted
+    assert (tmp_path / "shop.xsd").read_text() == shop.SCHEMA
