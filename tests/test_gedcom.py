@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from induce import Extraction
-from induce.output.gedcom import gedcom_lines, is_people, noted_fields
+from induce.output.gedcom import is_people
+from induce.output.gedcom.writing import gedcom_lines, noted_fields
 from induce.records import leaves, map_values
 from induce.schema import Field, load_schema
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from induce import Extraction
-from induce.output.gedcom import gedcom_lines
+from induce.output.gedcom.writing import gedcom_lines
 from induce.records import map_values
 
 

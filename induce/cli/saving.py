@@ -5,7 +5,6 @@ from pathlib import Path
 
 from induce.cli.terminal import say, write_out
 from induce.output import Format, Writer
-from induce.output.gedcom import noted_fields
 
 
 def save(writer: Writer, pieces: Iterable[str], output: Path | None) -> None:
@@ -17,5 +16,9 @@ def save(writer: Writer, pieces: Iterable[str], output: Path | None) -> None:
 
 
 def tell_of_notes(writer: Writer) -> None:
-    if writer.form == Format.GEDCOM and (names := noted_fields(writer.record)):
+    if writer.form != Format.GEDCOM:
+        return
+    from induce.output.gedcom.writing import noted_fields
+
+    if names := noted_fields(writer.record):
         say(f"GEDCOM has no tag for these fields, so they are notes: {', '.join(names)}.")

@@ -83,7 +83,9 @@ class Writer:
         if self.form.is_binary:
             self.check(None)
         if self.form == Format.GEDCOM:
-            yield from gedcom.gedcom_lines(_extractions(pieces))
+            from induce.output.gedcom.writing import gedcom_lines
+
+            yield from gedcom_lines(_extractions(pieces))
             return
         yield self.head
         yield from pieces
