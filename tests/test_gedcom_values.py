@@ -87,8 +87,9 @@ def test_a_date_that_is_not_certain_stays_a_phrase(written):
         ("apr. 1821", ["5 février 1820"], "AFT 1821"),
         ("Do., 4. Mai 1820", [], "4 MAY 1820"),
         ("do 4.5.1820", [], "(do 4.5.1820)"),
-        ("do 4.5.1820", ["5 stycznia 1820"], "BEF 4 MAY 1820"),
+        ("do 4.5.1820", ["do 1790"], "BEF 4 MAY 1820"),
         ("vr 5 mei 1820", [], "(vr 5 mei 1820)"),
+        ("vr 5 mei 1820", ["vr 4 mei 1820"], "BEF 5 MAY 1820"),
         ("listopad 1821", ["5. března 1820"], "NOV 1821"),
     ],
 )

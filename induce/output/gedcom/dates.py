@@ -22,7 +22,8 @@ _QUARTER = re.compile(
     rf"|(?P<month>mar|jun|sep|dec)(?:ch|e|t|tember|ember)?\.? (?:{words.QUARTER})|(?P<initials>jfm|amj|jas|ond)"
     r"|(?P<first>jan(?=.feb.mar)|apr(?=.may.jun)|jul(?=.aug.sep)|oct(?=.nov.dec))[-/ ]\w{3}[-/ ]\w{3}"
 )
-_SAYING_DO = {"pl", "cs", "sk", "sl", "hr"}
+# These mean "before", and are also a German and a Dutch weekday.
+_BEFORE_OR_WEEKDAY = re.compile(r"(?:do|vr)\b")
 _QUARTER_NAMES = ("1 mar jan jfm", "2 jun apr amj", "3 sep jul jas", "4 dec oct ond")
 
 
@@ -34,6 +35,8 @@ class DateHabits:
     languages: frozenset[str] = frozenset()
     writes_months: bool | None = None
     """Whether 1810-11 is a month, or else a span of years."""
+    says_before: frozenset[str] = frozenset()
+    """Those of "do" and "vr" that stand before some date which is not that weekday."""
 
     @classmethod
     def of(cls, dates: Iterable[str]) -> Self:
@@ -43,7 +46,9 @@ class DateHabits:
         has_months = any(_can_be_month(one) and not _can_be_span(one) for one in pairs)
         has_months |= any(re.search(r"\d{4}-\d\d-\d\d\b", text) for text in texts)
         has_spans = any(_can_be_span(one) and not _can_be_month(one) for one in pairs)
-        return cls(order, languages_shown(texts), None if has_months == has_spans else has_months)
+        starts = (found for text in texts if (found := _BEFORE_OR_WEEKDAY.match(text)))
+        before = frozenset(one[0] for one in starts if day_in(one.string[2:], order) and not day_in(one.string, order))
+        return cls(order, languages_shown(texts), None if has_months == has_spans else has_months, before)
 
 
 class Date(NamedTuple):
@@ -93,10 +98,9 @@ class _Reader:
         if self.habits.languages == {"fr"}:
             text = re.sub(r"^apr\b\.?", "apres", text)
         qualified, plain = self._qualified(text), self._plain(text)
-        # "Do" and "vr" mean "before", and are also German and Dutch weekdays, which the calendar may bear out.
-        if qualified and plain and re.match(r"(?:do|vr)\b", text):
-            is_slavic = text.startswith("do") and self.habits.languages & _SAYING_DO
-            return plain if re.match(r"do\.|..\.?,", text) else qualified if is_slavic else None
+        if qualified and plain and _BEFORE_OR_WEEKDAY.match(text):
+            is_before = text[:2] in self.habits.says_before
+            return plain if re.match(r"do\.|..\.?,", text) else qualified if is_before else None
         return qualified or plain or self._period(text) or self._range(text)
 
     def loose_readings(self, text: str) -> Iterator[str | None]:
