@@ -209,6 +209,12 @@ def test_xml_leaves_out_a_record_whose_required_value_is_unreadable_and_says_so(
     assert "XML leaves out" in found[0].problems[0]
 
 
+def test_xml_escapes_what_a_browser_allows_in_an_address_and_a_schema_does_not():
+    wrapper = one_value('type="address"')
+    xml = "".join(formatted([wrapper.run("<p>http://[::1]/5%?a[]=%20#b#c</p>")], wrapper.schema.record, Format.XML))
+    assert "<v>http://[::1]/5%25?a%5B%5D=%20#b%23c</v>" in xml
+
+
 def test_the_rules_of_one_field_share_a_type():
     with pytest.raises(WrapperError, match="one type or format here and another"):
         patml(data("r", data("v", attributes='type="day"') + data("v", attributes='type="decimal"')))

@@ -33,6 +33,9 @@ def where_rules_work(context: Context, rules: tuple[Rule, ...], pages: list[Docu
 def without_other_sections(context: Context, rules: tuple[Rule, ...], pages: list[Document]) -> list[Document]:
     """A bare page of the kind and a calendar both have little but a heading. Only their addresses tell them apart."""
     own = {section_of(document.name) for document in context.labelled}
+    # Where each page has a folder of its own, folders are no sections.
+    if 1 < len(own) == len(context.labelled):
+        return pages
     elsewhere = [page for page in pages if section_of(page.name) not in own]
     own |= {section_of(page.name) for page in where_rules_work(context, rules, elsewhere)}
     # Pages that are built just like the labelled ones are of their kind under any address.

@@ -1,7 +1,9 @@
 """XML: a <page> for each page, holding records that are each valid against the schema."""
 
+import re
 from decimal import Decimal
 from typing import Any
+from urllib.parse import quote
 
 from lxml import etree
 
@@ -9,11 +11,13 @@ from induce.patml import Extraction
 from induce.patml.runtime.conversions import is_unread
 from induce.patml.writer import NOT_XML
 from induce.records import items_of, leaves
-from induce.schema import Field, dotted
+from induce.schema import Field, Type, dotted
 from induce.schema.xsd import OWN, element_name
 
 HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<records>\n'
 TAIL = "</records>\n"
+_HOST = re.compile(r"\w+://[^/?#]*")
+_NOT_IN_ADDRESSES = re.compile(r"[][#]|%(?![\dA-Fa-f]{2})")
 
 
 def page_text(extraction: Extraction, record: Field) -> str:
@@ -36,14 +40,25 @@ def page_text(extraction: Extraction, record: Field) -> str:
     return f"  {etree.tostring(page, encoding='unicode')}\n"
 
 
+def _text(value: Any, field: Field) -> str:
+    """A schema's decimal has no exponent, and its address is stricter than a browser's."""
+    if isinstance(value, float):
+        return f"{Decimal(str(value)):f}"
+    text = NOT_XML.sub("", str(value))
+    if field.type is not Type.ADDRESS:
+        return text
+    start = host.end() if (host := _HOST.match(text)) else 0
+    parts = text[start:].split("#", 1)
+    return text[:start] + "#".join(_NOT_IN_ADDRESSES.sub(lambda found: quote(found[0]), part) for part in parts)
+
+
 def _add(parent: etree._Element, field: Field, content: Any, spans: Any) -> bool:
     """False if it is left out: a text that is not of its type, or a group that requires such a value."""
     if not field.children and is_unread(content, field):
         return False
     element = etree.SubElement(parent, element_name(field.name))
     if not field.children:
-        # A schema's decimal has no exponent.
-        element.text = f"{Decimal(str(content)):f}" if isinstance(content, float) else NOT_XML.sub("", str(content))
+        element.text = _text(content, field)
         if spans:
             element.attrib.update({"start": str(spans[0]), "end": str(spans[1])})
     for member in (member for member in field.children if member.name in content):
