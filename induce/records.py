@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from typing import Any, Self
 
 from induce.pages import Span
@@ -54,6 +55,11 @@ def leaves(node: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, str]]:
 def items_of(value: Any) -> list[Any]:
     """A field's values, whether it has a list, one value or none."""
     return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def written(value: Any) -> str:
+    """A value as text. Python would write 0.00001 with an exponent, which a schema's decimal may not have."""
+    return f"{Decimal(str(value)):f}" if isinstance(value, float | Decimal) else str(value)
 
 
 def value_at(node: Any, path: FieldPath) -> Any:

@@ -14,17 +14,10 @@ from induce.pages.document import Document
 from induce.schema import load_schema, to_xsd
 from induce.schema.xsd import parse_schema
 from tests.support import shop
+from tests.support.comparing import Listener
 from tests.support.shop import PRODUCTS
 
 SITE = "https://teas.test/shop/"
-
-
-class Problems(induce.Reporter):
-    def __init__(self):
-        self.heard = []
-
-    def problem(self, message):
-        self.heard.append(message)
 
 
 @pytest.fixture
@@ -100,11 +93,11 @@ def test_a_plain_label_finds_the_pages_spelling(label, source, wanted):
 
 @pytest.mark.parametrize("plain", [(), (0,), (0, 1, 2)], ids=["as shown", "mixed", "plain"])
 def test_labels_typed_either_way_give_typed_records_and_valid_xml(schema, plain):
-    pages, problems = shop.pages(SITE), Problems()
+    pages, listener = shop.pages(SITE), Listener()
     wrapper = learned(pages, [one if n in plain else shop.shown(one) for n, one in enumerate(PRODUCTS[:3])], schema)
-    found = list(induce.extract(induce.Wrapper.parse(wrapper.to_patml()), pages, doubts=True, reporter=problems))
+    found = list(induce.extract(induce.Wrapper.parse(wrapper.to_patml()), pages, doubts=True, reporter=listener))
     assert [one.records for one in found] == [[product] for product in PRODUCTS]
-    assert problems.heard == [] and not any(one.doubts for one in found[:3])
+    assert listener.problems == [] and not any(one.doubts for one in found[:3])
     assert not induce.check(wrapper, pages)
     for product in etree.fromstring("".join(formatted(found, wrapper.schema.record, Format.XML)).encode()).iter(
         "product"
@@ -118,7 +111,7 @@ def priced(prices, tmp_path):
     source = "<h1>{}</h1><p class=price>{}</p><p>Earn <b>{:.0f}</b> points"
     pages = [induce.Page(f"{n}.html", source.format(PRODUCTS[n]["title"], *pair)) for n, pair in enumerate(prices)]
     labels = [{"title": PRODUCTS[n]["title"], "price": f"{number:g}"} for n, (_, number) in enumerate(prices[:3])]
-    found = induce.extract(learned(pages, labels, tmp_path / "shop.xsd", Problems()), pages, doubts=True)
+    found = induce.extract(learned(pages, labels, tmp_path / "shop.xsd", Listener()), pages, doubts=True)
     return [one.records[0]["price"] for one in found]
 
 
@@ -155,8 +148,8 @@ def dated(days):
 
 def test_an_order_that_nothing_proves_is_doubted_until_a_label_or_a_late_page_does(schema):
     pages, labels = dated(f"0{n % 5 + 1}/0{n % 3 + 6}/2025" for n in range(60))
-    wrapper = learned(pages, labels, schema, problems := Problems())
-    assert ["may be 2025-" in one for one in problems.heard] == [True]
+    wrapper = learned(pages, labels, schema, listener := Listener())
+    assert ["may be 2025-" in one for one in listener.problems] == [True]
     first = next(induce.extract(wrapper, pages, doubts=True))
     assert first.records[0]["added"] == "01/06/2025" and "may be" in first.doubts["added"]
     assert "<added>" not in "".join(formatted([first], wrapper.schema.record, Format.XML))
@@ -170,13 +163,13 @@ def test_an_order_that_nothing_proves_is_doubted_until_a_label_or_a_late_page_do
 def test_a_label_that_is_written_as_its_page_has_it_proves_no_decimal_mark(schema):
     shown = [shop.shown(product) | {"price": f"{n + 1}.250 €", "stock": "7"} for n, product in enumerate(PRODUCTS)]
     pages = [shop.page(f"{SITE}{n}", texts) for n, texts in enumerate(shown)]
-    wrapper = learned(pages, [one | {"price": one["price"][:-2]} for one in shown[:3]], schema, Problems())
+    wrapper = learned(pages, [one | {"price": one["price"][:-2]} for one in shown[:3]], schema, Listener())
     assert "may be 5.25" in wrapper.run(pages[4]).problems[0]
 
 
 def test_a_site_that_contradicts_itself_settles_nothing(schema):
     pages, labels = dated(["25/06/2025", "06/25/2025", "01/02/2025", "14/03/2025"])
-    found = list(induce.extract(learned(pages, labels, schema, Problems()), pages, doubts=True))
+    found = list(induce.extract(learned(pages, labels, schema, Listener()), pages, doubts=True))
     assert [one.records[0]["added"] for one in found] == ["2025-06-25", "2025-06-25", "01/02/2025", "2025-03-14"]
     assert "may be" in found[2].doubts["added"]
 

@@ -21,6 +21,7 @@ from induce.pages import Page, PageSource, find_pages
 from induce.pages.shells import is_shell
 from induce.pages.sources.directory import Directory
 from induce.patml import Extraction
+from induce.schema import dotted
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def extract(
 
         directory = Directory(sources)
         joiner = Joiner(reader, readers[1], directory, on, keeps_links)
-        say(f"Joining by the links of '{'.'.join(joiner.on)}'.")
+        say(f"Joining by the links of '{dotted(joiner.on)}'.")
         work = _Work(joiner.read, Writer(form, joiner.record, doubts))
         sources = iter(directory.sources.values())
     else:

@@ -14,6 +14,7 @@ from induce.files import StrPath
 from induce.output.links import Links, in_place, is_sound
 from induce.patml import Extraction
 from induce.patml.runtime.conversions import is_unread, typed, value_of
+from induce.patml.runtime.program import as_problems
 from induce.records import items_of, leaves, map_leaves
 from induce.reporting import Reporter
 from induce.schema import Field, FieldPath, Schema, Type, dotted, load_schema, plain_name
@@ -65,7 +66,7 @@ class Saved:
             return number
 
         records, unread = typed(map_leaves(example.records, numbered), self.record)
-        problems = [f"'{name}': {reason}." for name, reason in unread.items()]
+        problems = as_problems(unread)
         for problem in problems:
             reporter.problem(f"{example.origin}: {problem}")
         doubts, model = keys.get("doubts") or {}, keys.get("model")

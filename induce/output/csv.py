@@ -3,12 +3,11 @@
 import csv
 import io
 from collections.abc import Iterable
-from decimal import Decimal
 from typing import Any
 
 from induce.delimited import DOUBTS, FROM_MODEL, LIST_MARKS, PAGE, guarded
 from induce.patml import Extraction
-from induce.records import leaves
+from induce.records import leaves, written
 from induce.schema import Field, FieldPath, dotted
 
 
@@ -40,8 +39,7 @@ def _cell(node: Any, path: FieldPath, depth: int = 0) -> str:
         return LIST_MARKS[min(depth, 2)].join(cells) if any(cells) else ""
     if isinstance(node, dict):
         return _cell(node.get(path[0], ""), path[1:], depth) if path else ""
-    # Python would write 0.00001 with an exponent.
-    return f"{Decimal(str(node)):f}" if isinstance(node, float | Decimal) else str(node)
+    return written(node)
 
 
 def _text(table: Iterable[list[str]]) -> str:

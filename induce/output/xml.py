@@ -1,7 +1,6 @@
 """XML: a <page> for each page, holding records that are each valid against the schema."""
 
 import re
-from decimal import Decimal
 from typing import Any
 from urllib.parse import quote
 
@@ -10,7 +9,7 @@ from lxml import etree
 from induce.patml import Extraction
 from induce.patml.runtime.conversions import is_unread
 from induce.patml.writer import NOT_XML
-from induce.records import items_of, leaves
+from induce.records import items_of, leaves, written
 from induce.schema import Field, Type, dotted
 from induce.schema.xsd import OWN, element_name
 
@@ -41,10 +40,8 @@ def page_text(extraction: Extraction, record: Field) -> str:
 
 
 def _text(value: Any, field: Field) -> str:
-    """A schema's decimal has no exponent, and its address is stricter than a browser's."""
-    if isinstance(value, float):
-        return f"{Decimal(str(value)):f}"
-    text = NOT_XML.sub("", str(value))
+    """A schema's address is stricter than a browser's."""
+    text = NOT_XML.sub("", written(value))
     if field.type is not Type.ADDRESS:
         return text
     start = host.end() if (host := _HOST.match(text)) else 0

@@ -57,7 +57,11 @@ def with_reasons(extraction: Extraction, reasons: dict[str, str]) -> Extraction:
     """A reason against a dotted field is a doubt where doubts were asked for, and else a problem."""
     if extraction.doubts is not None:
         return replace(extraction, doubts=extraction.doubts | reasons)
-    return replace(extraction, problems=[*extraction.problems, *(f"'{name}': {why}." for name, why in reasons.items())])
+    return replace(extraction, problems=[*extraction.problems, *as_problems(reasons)])
+
+
+def as_problems(reasons: dict[str, str]) -> list[str]:
+    return [f"'{name}': {reason}." for name, reason in reasons.items()]
 
 
 def stopped_in(extraction: Extraction) -> list[str]:
